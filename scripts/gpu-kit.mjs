@@ -17,7 +17,8 @@ const SOURCES = [
   ...[
     ...['conftest', 'dense_calls', 'fidelity', 'gpus', 'real_kernel'],
     ...['simulation', 'sparse_matrices', 'support', 'libraries/test_fidelity'],
-    ...['gpu/test_gpu', 'gpu/test_gpu_fidelity', 'gpu/test_gpu_threads']
+    ...['gpu/test_gpu', 'gpu/test_gpu_fidelity', 'gpu/test_gpu_threads'],
+    ...['meshes', 'gpu/test_gpu_multigrid']
   ].map(name => `python/tests/${name}.py`)
 ];
 /** By the oldest Python that each serves. pyzmq alone has one wheel for 3.11 and another for the rest. */

@@ -34,6 +34,11 @@ function libraries(cuda) {
       needs: [driver, cublas]
     },
     {
+      soname: 'libcusparse.so.12',
+      folders: ['cusparse', 'compute'],
+      needs: [driver]
+    },
+    {
       soname: `libcudss.so.${cuda - 12}`,
       folders: ['cudss', 'compute'],
       needs: [driver, cublas]

@@ -51,6 +51,7 @@ test('discovery finds one whole set in the wheels', () => {
       'libcusparse.so.12',
       `libcusolver.so.${major - 1}`
     ],
+    cusparse: [`libnvJitLink.so.${major}`, 'libcusparse.so.12'],
     cudss: [...blas, `libcudss.so.${cudssAbi[0]}`]
   });
 });

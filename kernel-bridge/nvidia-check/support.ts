@@ -6,6 +6,7 @@ import {
   CUBLAS,
   cudss,
   CUSOLVER,
+  CUSPARSE,
   DRIVER
 } from '../src/backends/cuda/declarations';
 import { cudssVersion } from '../src/backends/cuda/libraries';
@@ -14,7 +15,12 @@ import { findCudaSets, findDriverLibrary } from '../src/platform/linux/nvidia';
 import { parsePrototype } from '../src/system/c-prototype';
 
 export const set = inject('set');
-export const COMPUTE_LIBRARIES = ['cublas', 'cusolver', 'cudss'] as const;
+export const COMPUTE_LIBRARIES = [
+  'cublas',
+  'cusolver',
+  'cusparse',
+  'cudss'
+] as const;
 
 /** A wheel's version is its library's, and then a build number. */
 export function pinnedVersion(library: string) {
@@ -31,6 +37,7 @@ export const DECLARATIONS = {
   nvml: NVML,
   cublas: CUBLAS,
   cusolver: CUSOLVER,
+  cusparse: CUSPARSE,
   cudss: cudss(cudssAbi)
 };
 

@@ -4,9 +4,9 @@ import * as React from 'react';
 
 import type { Activity } from '../../kernel-bridge/src/protocol/status';
 import { formatBackend, formatElapsed } from '../text/format';
-import { formatFacts, formatPhase } from '../text/words';
+import { formatFacts, formatIterations, formatPhase } from '../text/words';
 
-/** A running call's phase and elapsed time. It is no output, so it is never saved. */
+/** A running call's phase, residual and elapsed time. It is no output, so it is never saved. */
 export class ProgressLine extends ReactWidget {
   constructor(trans: TranslationBundle) {
     super();
@@ -33,7 +33,7 @@ export class ProgressLine extends ReactWidget {
     if (!this._activity) {
       return null;
     }
-    const { function: name, phase, backend } = this._activity;
+    const { function: name, phase, backend, progress } = this._activity;
     const trans = this._trans;
     return (
       <>
@@ -44,6 +44,12 @@ export class ProgressLine extends ReactWidget {
             formatPhase(phase, trans),
             formatBackend(backend, trans)
           ),
+          !!progress &&
+            trans.__(
+              'residual %1 after %2',
+              progress.residual.toExponential(0),
+              formatIterations(progress.iterations, trans)
+            ),
           formatElapsed((performance.now() - this._startedAt) / 1000)
         ])}
       </>

@@ -8,6 +8,7 @@ import {
   formatRatio,
   formatSeconds
 } from '../text/format';
+import { formatMethod } from '../text/words';
 
 type Row = Report['calls'][number];
 
@@ -19,12 +20,17 @@ interface IColumn {
   text: (call: Row) => string | null;
 }
 
-/** The columns of `--compare` show only where it measured something. */
+/** The columns of solves, and those of `--compare`, show only where they hold something. */
 export function columnsFor(calls: Row[], trans: TranslationBundle): IColumn[] {
   const compared = calls.some(
     call => call.originalSeconds !== null || call.difference !== null
   );
-  return [...usualColumns(trans), ...(compared ? compareColumns(trans) : [])];
+  const solves = solveColumns(trans).filter(({ text }) => calls.some(text));
+  return [
+    ...usualColumns(trans),
+    ...solves,
+    ...(compared ? compareColumns(trans) : [])
+  ];
 }
 
 function usualColumns(trans: TranslationBundle): IColumn[] {
@@ -56,6 +62,22 @@ function usualColumns(trans: TranslationBundle): IColumn[] {
       hint: trans.__('How many of the calls reused a factorization'),
       kind: 'number',
       text: call => formatCount(call.reused)
+    }
+  ];
+}
+
+function solveColumns(trans: TranslationBundle): IColumn[] {
+  return [
+    {
+      title: trans.__('Method'),
+      kind: 'name',
+      text: ({ method }) => (method ? formatMethod(method, trans) : null)
+    },
+    {
+      title: trans.__('Iterations'),
+      hint: trans.__('The total for all right-hand sides'),
+      kind: 'number',
+      text: ({ iterations }) => (iterations ? formatCount(iterations) : null)
     }
   ];
 }

@@ -3,5 +3,6 @@ export const BACKEND_TITLES = new Map([
   ['cuda', 'CUDA'],
   ['openblas', 'OpenBLAS'],
   ['mkl', 'MKL'],
-  ['suitesparse', 'SuiteSparse']
+  ['suitesparse', 'SuiteSparse'],
+  ['portable', 'Portable']
 ]);

@@ -8,7 +8,7 @@ import type {
   Memory
 } from '../../kernel-bridge/src/protocol/devices';
 import type { NotebookMode } from '../settings/values';
-import { formatBytes, inByteUnits } from './format';
+import { formatBytes, formatCount, inByteUnits } from './format';
 
 export function formatMode(
   mode: NotebookMode,
@@ -28,10 +28,34 @@ export function formatPhase(phase: Phase, trans: TranslationBundle): string {
     loading: trans.__('loading'),
     computing: trans.__('computing'),
     analysing: trans.__('analysing'),
+    coarsening: trans.__('coarsening'),
     factoring: trans.__('factoring'),
     checking: trans.__('checking'),
-    solving: trans.__('solving')
+    solving: trans.__('solving'),
+    iterating: trans.__('iterating')
   }[phase];
+}
+
+/** A method of a later release keeps its own name. */
+export function formatMethod(method: string, trans: TranslationBundle): string {
+  const names = new Map([
+    ['lu', 'LU'],
+    ['cholesky', 'Cholesky'],
+    ['ldl', 'LDLᵀ'],
+    ['symmetric', 'LDLᵀ'],
+    ['hermitian', 'LDLᴴ'],
+    ['mixed-lu', trans.__('Mixed LU')],
+    ['mixed-cholesky', trans.__('Mixed Cholesky')],
+    ['multigrid', trans.__('Multigrid')]
+  ]);
+  return names.get(method) ?? method;
+}
+
+export function formatIterations(
+  count: number,
+  trans: TranslationBundle
+): string {
+  return trans._n('%2 iteration', '%2 iterations', count, formatCount(count));
 }
 
 export function formatDevice(
@@ -90,6 +114,7 @@ export function formatLibrary(id: string, trans: TranslationBundle): string {
     ['context', trans.__('Context')],
     ['cublas', 'cuBLAS'],
     ['cusolver', 'cuSOLVER'],
+    ['cusparse', 'cuSPARSE'],
     ['cudss', 'cuDSS'],
     ['jax', 'JAX'],
     ['torch', 'PyTorch'],

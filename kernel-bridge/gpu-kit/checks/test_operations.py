@@ -7,7 +7,6 @@ import pytest
 
 import linalg_bridge
 from linalg_bridge.cli import check
-from linalg_bridge.policy import backends
 
 #: The larger is past the sizes at which cuSOLVER turns to blocked algorithms.
 ORDERS = (200, 700)
@@ -21,23 +20,23 @@ def absent():
 
 
 @pytest.mark.parametrize(
-    ("backend", "library", "name", "dtype"),
+    ("tests", "name", "dtype"),
     [
-        pytest.param(backend, library, name, dtype, id=f"{backend}, {name}, {dtype}")
-        for backend, manifest in backends().items()
-        for library, self_tests in manifest.self_tests.items()
-        for name in self_tests
-        for dtype in check.DTYPES
+        pytest.param(tests, name, dtype, id=f"{tests.backend}, {name}, {dtype}")
+        for tests in check.self_tests()
+        for name in tests.expressions
+        for dtype in tests.dtypes
     ],
 )
-def test_the_answer_is_numpys(kit, absent, figures, backend, library, name, dtype):
+def test_the_answer_is_numpys(kit, absent, figures, tests, name, dtype):
+    backend, library, expressions, method, _ = tests
     if reason := absent.get(backend) or absent.get(library):
         pytest.skip(reason)
-    expression = backends()[backend].self_tests[library][name]
     for order in ORDERS if backend == "cuda" and not kit.is_quick else ORDERS[:1]:
         # A change of preference ends the GPU's worker, which takes seconds to start.
-        with contextlib.nullcontext() if backend == "cuda" else check.preferring(backend):
-            found = check.compare(backend, expression, make_inputs(dtype, order))
+        is_plain = backend == "cuda" and method == "direct"
+        with contextlib.nullcontext() if is_plain else check.preferring(backend, method):
+            found = check.compare(backend, method, expressions[name], make_inputs(dtype, order))
         if not found["passed"]:
             # One routine's failures must not keep the next off the GPU.
             linalg_bridge.retry()

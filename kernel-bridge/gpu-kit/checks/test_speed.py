@@ -11,15 +11,17 @@ import pytest
 import scipy.sparse
 from array_libraries import FRAMEWORKS
 from kit_plugin import SETTINGS
+from scipy.sparse.linalg import spsolve
 from timed_calls import CALLS, on_peer
 
 import linalg_bridge
 from gpus import needs
+from linalg_bridge.cli.check import preferring
 from linalg_bridge.client.operands import Operand
 from linalg_bridge.client.session import session
 from linalg_bridge.libraries import pools
 from real_kernel import KernelDiedError
-from support import backend_status, backends, product, wait_until
+from support import backend_status, backends, poisson, product, wait_until
 
 #: A call goes through a round before the next one does, so the cheap ones reach the aim's size.
 ROUNDS = ((1000, 2000, 4000), (8000,))
@@ -141,6 +143,33 @@ def test_auto_measures_both_sides(figures):
     small = a[:8, :8].copy()
     latency, _ = best_of(routed(product, "gpu", always=True, strict=True), (small, small))
     figures["rates"] = {"gpu": gpu, "cpu": cpu, "latency": latency}
+
+
+@pytest.mark.parametrize(
+    ("backend", "method", "library", "sides"),
+    [
+        pytest.param("cuda", "multigrid", "cusparse", (40, 64, 100), id="multigrid on the GPU"),
+        pytest.param("portable", "multigrid", "portable", (40, 64, 100), id="multigrid in Node"),
+        pytest.param("cuda", "direct", "cudss", (40, 64), id="factors on the GPU"),
+    ],
+)
+def test_a_mesh_is_timed(kit, figures, backend, method, library, sides):
+    needs(library)
+    solve = routed(spsolve, "gpu" if backend == "cuda" else "cpu", strict=True)
+    figures["meshTimings"] = []
+    with preferring(backend, method):
+        solve(poisson(14, 3), np.ones(14**3))
+        for side in (12,) if kit.is_quick else sides:
+            a, b = poisson(side, 3), np.random.default_rng(0).standard_normal(side**3)
+            seconds, (x, report, sent) = best_of(solve, (a, b))
+            (call,) = report.calls
+            assert call.backend == backend, report
+            assert (abs(b - a @ x) <= 1e-13 * (abs(a) @ abs(x) + abs(b))).all()
+            figures["meshTimings"].append(
+                {"unknowns": side**3, "backend": backend, "seconds": seconds}
+                | {"method": call.method, "iterations": call.iterations}
+                | {"librarySeconds": sum(outcome.native for _, outcome in sent)}
+            )
 
 
 def test_a_call_is_timed(kit, figures, call, order):

@@ -43,7 +43,10 @@ export const PARTS: readonly IPart[] = [
   {
     name: 'gpu-tests',
     does: "runs the test suite's GPU tests",
-    files: ['python/tests/gpu/test_gpu.py'],
+    files: [
+      'python/tests/gpu/test_gpu_multigrid.py',
+      'python/tests/gpu/test_gpu.py'
+    ],
     seconds: 120
   },
   {

@@ -9,6 +9,7 @@ import {
   JaxTiming,
   judgeSpeed,
   MeasuredRates,
+  MeshTiming,
   Timing
 } from './speed';
 
@@ -83,7 +84,7 @@ export class Results {
       parts: this._parts,
       speed:
         simulated === false
-          ? judgeSpeed(this._timings, this._rates, this._jax)
+          ? judgeSpeed(this._timings, this._rates, this._jax, this._meshes)
           : null
     };
   }
@@ -97,7 +98,8 @@ export class Results {
 
   add({ id, outcome, detail, figures: all }: Ended): void {
     // Timings stand only under `speed`, so that the simulator's stand nowhere.
-    const { timing, rates, jaxTiming, ...figures } = all;
+    const { timing, rates, jaxTiming, meshTimings, ...figures } = all;
+    this._meshes.push(...z.array(MeshTiming).parse(meshTimings ?? []));
     this._timings.push(...(timing ? [Timing.parse(timing)] : []));
     this._jax.push(...(jaxTiming ? [JaxTiming.parse(jaxTiming)] : []));
     this._rates = rates ? MeasuredRates.parse(rates) : this._rates;
@@ -135,6 +137,7 @@ export class Results {
   private readonly _startedAt = new Date().toISOString();
   private readonly _timings: Timing[] = [];
   private readonly _jax: JaxTiming[] = [];
+  private readonly _meshes: MeshTiming[] = [];
   private _rates: MeasuredRates | null = null;
   private _index = -1;
   private _partStart = 0;

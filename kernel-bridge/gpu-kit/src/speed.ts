@@ -51,6 +51,18 @@ export const JaxTiming = z.object({
 });
 export type JaxTiming = z.infer<typeof JaxTiming>;
 
+/** One way to solve a 3-D Poisson problem. */
+export const MeshTiming = z.object({
+  unknowns: z.number(),
+  backend: z.string(),
+  method: z.string(),
+  iterations: z.number().nullable(),
+  seconds: z.number(),
+  /** Of that, the time inside compute libraries. */
+  librarySeconds: z.number()
+});
+export type MeshTiming = z.infer<typeof MeshTiming>;
+
 export interface IRow extends Omit<Timing, 'operations'> {
   /** Mode `gpu`'s time over the faster framework's. */
   againstPeers: number | null;
@@ -72,18 +84,21 @@ export interface ISpeed {
   rates: MeasuredRates | null;
   assumptions: IAssumption[];
   jax: (JaxTiming & { isSlower: boolean })[];
+  meshes: MeshTiming[];
 }
 
 export function judgeSpeed(
   timings: Timing[],
   rates: MeasuredRates | null,
-  jax: JaxTiming[]
+  jax: JaxTiming[],
+  meshes: MeshTiming[] = []
 ): ISpeed {
   // Sizes rise, so each call's largest is the one that stays.
   const largest = new Map(timings.map(each => [each.call + each.dtype, each]));
   return {
     rows: timings.map(judge),
     rates,
+    meshes,
     assumptions: rates ? assumptions([...largest.values()], rates) : [],
     jax: jax.map(each => ({
       ...each,

@@ -74,7 +74,7 @@ function failures(checks: ICheck[]): string[] {
   ];
 }
 
-function speedSections({ rows, assumptions, jax }: ISpeed): string[][] {
+function speedSections({ rows, assumptions, jax, meshes }: ISpeed): string[][] {
   const heads = ['NumPy', 'gpu', 'CuPy', 'PyTorch', 'auto', 'auto chose'];
   return [
     table([
@@ -87,6 +87,21 @@ function speedSections({ rows, assumptions, jax }: ISpeed): string[][] {
           ...[row.autoBackend, figure(row.againstPeers), flags(row)]
         ];
       })
+    ]),
+    table([
+      [
+        '3-D Poisson, milliseconds',
+        'All',
+        'In libraries',
+        'On',
+        'By',
+        'Iterations'
+      ],
+      ...meshes.map(each => [
+        `${each.unknowns} unknowns`,
+        ...[each.seconds, each.librarySeconds].map(milliseconds),
+        ...[each.backend, each.method, String(each.iterations ?? '')]
+      ])
     ]),
     table([
       ["JAX's spsolve, milliseconds", 'Its own', 'Routed', 'On', ''],

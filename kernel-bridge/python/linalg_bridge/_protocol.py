@@ -336,7 +336,12 @@ class Quote(TypedDict):
     askAfter: QuoteAskAfter | None
 
 
-CauseId = Literal["answer-doubtful", "bad-starting-point", "degenerate-eigen-gradient", "ill-conditioned", "index-out-of-range", "index-overflow", "malformed-pivots", "malformed-sparse-matrix", "matrix-not-examined", "no-convergence", "non-finite-input", "not-positive-definite", "not-symmetric", "perfect-separation", "problem-unsuited-to-solver", "singular-matrix", "solver-failed", "dtype-mismatch", "mixed-array-libraries", "mixed-devices", "op-not-on-device", "shape-mismatch", "sparse-passed-to-dense", "cpu-only-build", "cuda-library-conflict", "cuda-library-missing", "driver-library-mismatch", "driver-missing", "driver-stub", "driver-stuck-after-suspend", "driver-too-old", "gpu-unreadable", "no-device", "nvml-failed", "nvml-hang", "autotuning-failed", "cuda-after-fork", "device-busy", "device-side-assert", "gpu-crowded", "gpu-error", "gpu-kernel-resources", "gpu-lost", "gpu-out-of-memory", "gpu-timeout", "handle-create-failed", "illegal-memory-access", "invalid-device-ordinal", "unsupported-gpu-arch", "abi-mismatch", "blas-library-broken", "compiler-missing", "cpu-unsupported", "host-out-of-memory", "mkl-missing", "native-crash", "native-hang", "openblas-missing", "openmp-conflict", "removed-api", "restart-after-install", "shared-memory-exhausted", "suitesparse-missing", "system-runtime-missing", "thread-limit", "backend-error", "bridge-busy", "bridge-failed", "bridge-missing", "kernel-is-better", "monitor-failed", "node-broken", "node-missing", "node-too-old", "platform-unsupported", "strict-fallback", "unknown-handle", "worker-out-of-memory"]
+class Solved(TypedDict):
+    method: str
+    iterations: int | None
+
+
+CauseId = Literal["answer-doubtful", "bad-starting-point", "degenerate-eigen-gradient", "ill-conditioned", "index-out-of-range", "index-overflow", "malformed-pivots", "malformed-sparse-matrix", "matrix-not-examined", "multigrid-unsuited", "no-convergence", "non-finite-input", "not-positive-definite", "not-symmetric", "perfect-separation", "problem-unsuited-to-solver", "singular-matrix", "solver-failed", "dtype-mismatch", "mixed-array-libraries", "mixed-devices", "op-not-on-device", "shape-mismatch", "sparse-passed-to-dense", "cpu-only-build", "cuda-library-conflict", "cuda-library-missing", "driver-library-mismatch", "driver-missing", "driver-stub", "driver-stuck-after-suspend", "driver-too-old", "gpu-unreadable", "no-device", "nvml-failed", "nvml-hang", "autotuning-failed", "cuda-after-fork", "device-busy", "device-side-assert", "gpu-crowded", "gpu-error", "gpu-kernel-resources", "gpu-lost", "gpu-out-of-memory", "gpu-timeout", "handle-create-failed", "illegal-memory-access", "invalid-device-ordinal", "unsupported-gpu-arch", "abi-mismatch", "blas-library-broken", "compiler-missing", "cpu-unsupported", "host-out-of-memory", "mkl-missing", "native-crash", "native-hang", "openblas-missing", "openmp-conflict", "removed-api", "restart-after-install", "shared-memory-exhausted", "suitesparse-missing", "system-runtime-missing", "thread-limit", "backend-error", "bridge-busy", "bridge-failed", "bridge-missing", "kernel-is-better", "monitor-failed", "node-broken", "node-missing", "node-too-old", "platform-unsupported", "strict-fallback", "unknown-handle", "worker-out-of-memory"]
 
 
 class Problem(TypedDict):
@@ -356,6 +361,7 @@ class Outcome(TypedDict):
     native: NotRequired[float]
     staysInKernelBelow: NotRequired[float]
     quote: NotRequired[Quote]
+    solved: NotRequired[Solved]
     lane: NotRequired[int]
     passed: Sequence[Passed]
     reason: str | None
@@ -458,6 +464,7 @@ class CacheStatusEntriesItem(TypedDict):
     dtype: str
     order: int
     method: str
+    iterations: NotRequired[int | None]
     bytes: int
     hits: int
     reusedAnalysis: bool
@@ -489,6 +496,7 @@ class CallStatus(TypedDict):
     passed: NotRequired[Sequence[CallStatusPassedItem]]
     at: NotRequired[float]
     isFallback: NotRequired[bool]
+    solved: NotRequired[Solved]
 
 
 class LibraryStatus(TypedDict):
@@ -512,16 +520,77 @@ class Fallback(TypedDict):
     passed: NotRequired[Sequence[FallbackPassedItem]]
     at: float
     isFallback: NotRequired[bool]
+    solved: NotRequired[Solved]
     count: int
 
 
-Phase = Literal["loading", "computing", "analysing", "factoring", "checking", "solving"]
+Phase = Literal["loading", "computing", "analysing", "coarsening", "factoring", "checking", "solving", "iterating"]
+
+
+Confidence = Literal["confirmed", "likely", "possible"]
+
+
+class FindingCulprits(TypedDict):
+    noun: Literal["row", "column"]
+    lines: Sequence[int]
+
+
+class FindingSpectrum(TypedDict):
+    least: float
+    most: float
+
+
+class Pattern(TypedDict):
+    shape: Sequence[int]
+    grid: Sequence[str]
+
+
+class Finding(TypedDict):
+    kind: str
+    cause: CauseId | None
+    confidence: Confidence
+    summary: str
+    because: NotRequired[str]
+    details: Sequence[str]
+    culprits: NotRequired[FindingCulprits]
+    spectrum: NotRequired[FindingSpectrum]
+    triangle: NotRequired[Literal["upper", "lower"]]
+    pattern: NotRequired[Pattern]
+
+
+class FoundProgress(TypedDict):
+    type: Literal["found"]
+    finding: Finding
+
+
+class ShownProgress(TypedDict):
+    type: Literal["shown"]
+    property: Literal["regular", "definite"]
+
+
+class SkippedProgress(TypedDict):
+    type: Literal["skipped"]
+    what: str
+    why: str
+
+
+class PendingProgress(TypedDict):
+    type: Literal["pending"]
+    checks: Sequence[str]
+
+
+class SurveyedProgress(TypedDict):
+    type: Literal["surveyed"]
+
+
+Progress = FoundProgress | ShownProgress | SkippedProgress | PendingProgress | SurveyedProgress
 
 
 class Activity(TypedDict):
     function: str
     backend: str
     phase: Phase
+    progress: NotRequired[Progress]
     startedAt: float
     phaseStartedAt: float
 
@@ -910,9 +979,6 @@ class RanTrialProgress(TypedDict):
 TrialProgress = LoadedTrialProgress | UnloadableTrialProgress | RaisedTrialProgress | RanTrialProgress
 
 
-Confidence = Literal["confirmed", "likely", "possible"]
-
-
 class ExplanationEvidenceItem(TypedDict):
     text: str
     quote: NotRequired[str]
@@ -928,11 +994,6 @@ class Fix(TypedDict):
     tried: NotRequired[str]
     needsRestart: bool
     titleSaysRestart: NotRequired[Literal[True]]
-
-
-class Pattern(TypedDict):
-    shape: Sequence[int]
-    grid: Sequence[str]
 
 
 class Explanation(TypedDict):
@@ -960,6 +1021,8 @@ class ReportCallsItem(TypedDict):
     count: int
     seconds: float | None
     reused: int
+    method: NotRequired[str | None]
+    iterations: NotRequired[int | None]
     reason: str | None
     note: str | None
     originalSeconds: float | None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from .node import BUNDLE, command
@@ -24,6 +25,8 @@ class Backend(NamedTuple):
     device: Literal["cpu", "gpu"]
     #: Python expressions, by the library that they need and then by title.
     self_tests: dict[str, dict[str, str]]
+    #: The library on which it runs multigrid.
+    iterates_on: str | None
 
 
 class Weighing(TypedDict):
@@ -58,11 +61,18 @@ def threshold(kind: str) -> Threshold:
     return Threshold(*(sizes[name] or float("inf") for name in ("small", "askFrom", "waitFrom")))
 
 
+def is_forced(kind: str) -> bool:
+    """The user wants multigrid tried on every sparse solve, however small."""
+    method = os.environ.get("LINALG_BRIDGE_METHOD", "") if kind == "sparse-solve" else ""
+    return method.strip().lower() == "multigrid"
+
+
 @functools.cache
 def backends() -> dict[str, Backend]:
     """By name, in order of preference."""
     return {
-        each["name"]: Backend(each["device"], each["selfTests"]) for each in _policy()["backends"]
+        each["name"]: Backend(each["device"], each["selfTests"], each["iteratesOn"])
+        for each in _policy()["backends"]
     }
 
 

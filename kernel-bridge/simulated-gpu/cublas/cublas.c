@@ -1,4 +1,4 @@
-/* cuBLAS: products and triangular solves. */
+/* cuBLAS: products, triangular solves and real vectors. */
 #include <stdlib.h>
 
 #include "common/machine.h"
@@ -123,6 +123,53 @@ static int trsm(Call call, Type type, void *handle, int side, int uplo, int tran
                          &n, alpha, a.values, &lda, b.values, &ldb, CHAR_LENGTH, CHAR_LENGTH,
                          CHAR_LENGTH, CHAR_LENGTH);
     deliver(&call, b);
+  }
+  return sim_end(&call);
+}
+
+static Matrix vector(Call *call, const char *name, const void *address, int n, int increment) {
+  sim_supported(call, increment == 1, "an increment other than 1");
+  return device_vector(call, name, TYPE_D, address, n);
+}
+
+/* y = alpha x + beta y. A beta of zero does not read y. */
+static int combine(Call call, void *handle, int n, const double *alpha, const double *X, int incx,
+                   double beta, double *Y, int incy) {
+  sim_use(&call, &HANDLE, handle);
+  sim_host_pointer(&call, "alpha", alpha);
+  Matrix x = vector(&call, "x", X, n, incx), y = vector(&call, "y", Y, n, incy);
+  if (sim_compute(&call)) {
+    double *from = x.values, *to = y.values;
+    for (int i = 0; i < n; i++) to[i] = *alpha * from[i] + (beta ? beta * to[i] : 0);
+    deliver(&call, y);
+  }
+  return sim_end(&call);
+}
+
+EXPORT int cublasDcopy_v2(void *handle, int n, const double *x, int incx, double *y, int incy) {
+  return combine(BEGIN_CALL(), handle, n, &(double){1}, x, incx, 0, y, incy);
+}
+
+EXPORT int cublasDscal_v2(void *handle, int n, const double *alpha, double *x, int incx) {
+  return combine(BEGIN_CALL(), handle, n, alpha, x, incx, 0, x, incx);
+}
+
+EXPORT int cublasDaxpy_v2(void *handle, int n, const double *alpha, const double *x, int incx,
+                          double *y, int incy) {
+  return combine(BEGIN_CALL(), handle, n, alpha, x, incx, 1, y, incy);
+}
+
+EXPORT int cublasDdot_v2(void *handle, int n, const double *X, int incx, const double *Y, int incy,
+                         double *result) {
+  Call call = BEGIN_CALL();
+  sim_use(&call, &HANDLE, handle);
+  sim_host_pointer(&call, "result", result);
+  const double *x = vector(&call, "x", X, n, incx).values;
+  const double *y = vector(&call, "y", Y, n, incy).values;
+  if (sim_compute(&call)) {
+    *result = 0;
+    for (int i = 0; i < n; i++) *result += x[i] * y[i];
+    deliver(&call, (Matrix){TYPE_D, result, 1, 1, 1});
   }
   return sim_end(&call);
 }

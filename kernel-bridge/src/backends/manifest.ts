@@ -16,6 +16,10 @@ export interface IManifest<K extends Kind = Kind> {
   isKernelsOwn: boolean;
   /** The kinds that it serves, by the library that runs them. One library can be absent or paused while the others work. */
   kinds: Record<string, readonly K[]>;
+  /** The library on which it runs multigrid. */
+  iteratesOn?: string;
+  /** It needs no library and only iterates, so it serves where no other back end can. */
+  isStandIn?: boolean;
   /** For the rare call of those kinds that it cannot take. */
   declines?: (operation: Operation) => boolean;
   /** The path of its library, or why there is none and how to get it. */

@@ -1,4 +1,4 @@
-import type { BackendName, Phase } from '../protocol/common';
+import type { BackendName, Phase, Progress } from '../protocol/common';
 
 /** Shorter calls are never announced. */
 const NOTICEABLE_MILLISECONDS = 100;
@@ -8,6 +8,7 @@ export interface IActivity {
   function: string;
   backend: BackendName;
   phase: Phase;
+  progress?: Progress;
   startedAt: number;
   phaseStartedAt: number;
 }
@@ -23,15 +24,22 @@ export class ActivityTracker {
   }
 
   /** The first phase begins the call. */
-  enter(name: string, backend: BackendName, phase: Phase): void {
+  enter(
+    name: string,
+    backend: BackendName,
+    phase: Phase,
+    progress?: Progress
+  ): void {
     const now = Date.now();
-    const startedAt = this._activity?.startedAt ?? now;
+    const earlier = this._activity;
     this._activity = {
       function: name,
       backend,
       phase,
-      startedAt,
-      phaseStartedAt: now
+      progress,
+      startedAt: earlier?.startedAt ?? now,
+      phaseStartedAt:
+        earlier?.phase === phase && progress ? earlier.phaseStartedAt : now
     };
     this._timer ??= setTimeout(() => {
       this._isAnnounced = true;

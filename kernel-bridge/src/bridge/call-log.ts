@@ -11,7 +11,7 @@ export class CallLog {
 
   record(
     call: Call,
-    { backend, reason, passed, fallback, resend }: Outcome
+    { backend, reason, passed, fallback, resend, solved }: Outcome
   ): void {
     // The call itself follows, unless an earlier step has ended in the kernel.
     if (resend || (call.type !== 'call' && backend !== 'kernel')) {
@@ -24,7 +24,8 @@ export class CallLog {
       reason,
       passed,
       at: Date.now(),
-      isFallback: fallback
+      isFallback: fallback,
+      solved
     };
     this.last = last;
     if (fallback) {

@@ -2,6 +2,7 @@
 import type { Call, Outcome } from '../messages/kernel';
 import { policyOf } from '../protocol/causes';
 import type { Problem } from '../protocol/common';
+import { ignoredMethod } from './planning/placement';
 import type { BackendState } from './supervision/backend-state';
 import { overruled, problemInWords, reasonInWords } from './wording';
 
@@ -56,7 +57,10 @@ export class Passage {
       reason: reasonInWords(passed),
       fallback: this.isFallback,
       note: null,
-      missing: this._missing ? [problemInWords(this._missing)] : [],
+      missing: [
+        ...(this._missing ? [problemInWords(this._missing)] : []),
+        ...ignoredMethod()
+      ],
       resend: false,
       raises: null,
       quote: this.quote,

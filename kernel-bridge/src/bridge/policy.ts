@@ -13,11 +13,12 @@ export const POLICY = {
     risk: RISK,
     leaseSeconds: LEASE_SECONDS
   },
-  backends: MANIFESTS.map(({ name, device, kinds }) => ({
+  backends: MANIFESTS.map(({ name, device, kinds, iteratesOn, isStandIn }) => ({
     name,
     device,
+    iteratesOn: iteratesOn ?? null,
     selfTests: Object.fromEntries(
-      Object.entries(kinds).map(([library, served]) => [
+      Object.entries(isStandIn ? {} : kinds).map(([library, served]) => [
         library,
         Object.fromEntries(
           served.flatMap(kind => Object.entries(definitionOf(kind).selfTests))

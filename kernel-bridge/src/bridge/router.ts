@@ -1,8 +1,8 @@
 import type { Call, Outcome } from '../messages/kernel';
 import type { WorkerRequest } from '../messages/worker';
+import type { OnPhase } from '../numerics/phases';
 import { definitionOf } from '../operations';
 import { policyOf } from '../protocol/causes';
-import type { Phase } from '../protocol/common';
 import { ActivityTracker, type IActivity } from './activity';
 import { HeldFactors } from './held-factors';
 import { type IPassed, Passage } from './passage';
@@ -113,8 +113,8 @@ export class Router {
     passage: Passage
   ): Promise<Outcome | IPassed> {
     const { name } = backend.manifest;
-    const enter = (phase: Phase): void =>
-      this._activity.enter(call.function, name, phase);
+    const enter: OnPhase = (phase, progress) =>
+      this._activity.enter(call.function, name, phase, progress);
     enter('loading');
     const obstacle = await backend.load(call.operation.kind);
     if (obstacle) {
@@ -144,6 +144,7 @@ export class Router {
       ...(result.type === 'done' && {
         reused: result.reused,
         native: result.native,
+        solved: result.solved,
         lane: (result.isRepeatable && backend.worker.pid) || undefined
       })
     });

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 
 import { Operation } from '../operations';
-import { BackendName, Count, Mode, Problem } from '../protocol/common';
+import { BackendName, Count, Mode, Problem, Solved } from '../protocol/common';
 import { Quote } from '../protocol/cost';
 import { Installation } from '../protocol/installation';
 
@@ -81,6 +81,7 @@ export const Outcome = z.object({
   /** This is the answer too for each such call below this size, unless it is a repeat or names held factors. */
   staysInKernelBelow: z.number().optional(),
   quote: Quote.optional(),
+  solved: Solved.optional(),
   /** The process id of a worker that will repeat this call through the lane. */
   lane: Count.optional(),
   /** In the order in which they were asked. */

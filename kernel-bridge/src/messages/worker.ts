@@ -7,7 +7,9 @@ import {
   Count,
   Phase,
   Problem,
-  RefusalFlags
+  Progress,
+  RefusalFlags,
+  Solved
 } from '../protocol/common';
 import { Quote } from '../protocol/cost';
 import { Installation } from '../protocol/installation';
@@ -59,6 +61,7 @@ export const WorkerResult = z.discriminatedUnion('type', [
     /** Seconds inside a CPU library. */
     native: z.number().optional(),
     quote: Quote.nullish(),
+    solved: Solved.optional(),
     /** The kernel may have it repeated through the lane. */
     isRepeatable: z.boolean().optional()
   }),
@@ -74,7 +77,11 @@ export const WorkerMessage = z.discriminatedUnion('type', [
   /** A step with a deadline begins, or with `null` ends. */
   z.object({ type: z.literal('step'), doing: z.string().nullable() }),
   /** A call that may take long has moved on. */
-  z.object({ type: z.literal('phase'), phase: Phase }),
+  z.object({
+    type: z.literal('phase'),
+    phase: Phase,
+    progress: Progress.optional()
+  }),
   z.object({
     type: z.literal('reply'),
     result: WorkerResult,

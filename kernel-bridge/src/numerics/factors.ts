@@ -54,10 +54,7 @@ function solverOf(factors: IFactors, operator: IOperator): ISolver {
     suits: ({ columns, earlier }) =>
       roughColumns === undefined ||
       (earlier < MOST_ROUGH_SOLVES && columns <= roughColumns),
-    solve(b, transposed) {
-      factors.solve(b, transposed);
-      return true;
-    },
+    solve: (b, transposed) => factors.solve(b, transposed),
     condition: () => estimateCondition(operator, solver, factors),
     dispose: () => factors.dispose()
   };

@@ -8,6 +8,7 @@ import {
 import { conditionLimit, nearlySingular } from './checks/condition';
 import { DTYPES } from './dtypes';
 import { Matrix } from './matrix';
+import { isUnsuited } from './multigrid/unsuited';
 import { enterPhase } from './phases';
 import { type IAttempt, isSettled, refined } from './refinement';
 import { isLackOfMemory, Refusal, requireFinite } from './refusal';
@@ -35,6 +36,12 @@ export class LinearSystem {
   /** The method in use. */
   get method(): string {
     return this._current?.method.name ?? 'none';
+  }
+
+  /** Of the latest solve, for all its right-hand sides; `null` unless the method iterates. */
+  get iterations(): number | null {
+    const count = this._current?.solver.iterations;
+    return count === undefined ? null : count - this._iterationsBefore;
   }
 
   /** As the method in use gives it. */
@@ -73,7 +80,7 @@ export class LinearSystem {
     for (let refusal; (refusal = this._answer(rhs, into, demand));) {
       if (!this._untried.some(method => this._isWorthTrying(method))) {
         // This right-hand side may be to blame, so the solver stays.
-        throw this._lack?.refusal ?? refusal;
+        throw this._final(refusal);
       }
       this.hasMovedOn ||= !this._solver.isRough;
       this._setUpNext(refusal);
@@ -102,7 +109,7 @@ export class LinearSystem {
   private _isWorthTrying(method: IMethod): boolean {
     return (
       method.footprint < (this._lack?.footprint ?? Infinity) &&
-      (method.applies?.() ?? true)
+      (method.applies?.(this._lack !== null) ?? true)
     );
   }
 
@@ -112,6 +119,7 @@ export class LinearSystem {
         continue;
       }
       this.dispose();
+      this._iterationsBefore = 0;
       try {
         this._current = { method, solver: method.setUp(this._operator) };
         enterPhase('checking');
@@ -119,10 +127,7 @@ export class LinearSystem {
       } catch (error) {
         if (isLackOfMemory(error)) {
           this._lack = { refusal: error, footprint: method.footprint };
-        } else if (
-          error instanceof Refusal &&
-          policyOf(error.problem).next === 'method'
-        ) {
+        } else if (blamesMethod(error)) {
           lastRefusal = error;
         } else {
           // A failure of the device or the library is not one of this method.
@@ -141,7 +146,13 @@ export class LinearSystem {
       }
     }
     this.dispose();
-    throw this._lack?.refusal ?? lastRefusal;
+    throw this._final(lastRefusal);
+  }
+
+  /** With a lack of memory goes the reason why the method that needs none could not stand in. */
+  private _final(refusal: Refusal): Refusal {
+    const lack = this._lack?.refusal;
+    return lack && isUnsuited(refusal) ? lack.with(refusal) : (lack ?? refusal);
   }
 
   /** Write a sound answer from the method in use, or return why another should try. */
@@ -153,6 +164,9 @@ export class LinearSystem {
       const { error, isSound } = this._checked(b, x, demand.transposed);
       return isSound ? null : failedCheck('The solve', error);
     } catch (error) {
+      if (isUnsuited(error)) {
+        return error;
+      }
       const footprint = this._current?.method.footprint ?? 0;
       // With no smaller method the lack is not kept, since a later solve may find room.
       if (
@@ -175,13 +189,15 @@ export class LinearSystem {
   ): IAttempt & { isSound: boolean } {
     enterPhase('solving');
     const { dtype, holdsInEveryRow } = this._operator;
-    if (!this._solver.isRough) {
+    const { isRough, iterations } = this._solver;
+    this._iterationsBefore = iterations ?? 0;
+    if (!isRough) {
       const found = refined(
         this._operator,
         this._solver,
         b,
         transposed,
-        isSettled(this._operator),
+        iterations === undefined ? isSettled(this._operator) : () => true,
         x
       );
       return { ...found, isSound: isAcceptable(found.error, dtype) };
@@ -207,6 +223,11 @@ export class LinearSystem {
   /** Of the smallest method that did not fit. */
   private _lack: { refusal: Refusal; footprint: number } | null = null;
   private _solves = 0;
+  private _iterationsBefore = 0;
+}
+
+function blamesMethod(error: unknown): error is Refusal {
+  return error instanceof Refusal && policyOf(error.problem).next === 'method';
 }
 
 function noMethod(): Refusal {

@@ -1,17 +1,16 @@
 /** What a call is doing, for whoever watches. A worker runs one call at a time. */
-import type { Phase } from '../protocol/common';
+import type { Phase, Progress } from '../protocol/common';
 
-let listener: ((phase: Phase) => void) | null = null;
+export type OnPhase = (phase: Phase, progress?: Progress) => void;
 
-export function enterPhase(phase: Phase): void {
-  listener?.(phase);
+let listener: OnPhase | null = null;
+
+export function enterPhase(phase: Phase, progress?: Progress): void {
+  listener?.(phase, progress);
 }
 
 /** Hear the phases that a synchronous call enters. */
-export function watchPhases<T>(
-  onPhase: (phase: Phase) => void,
-  call: () => T
-): T {
+export function watchPhases<T>(onPhase: OnPhase, call: () => T): T {
   const outer = listener;
   listener = onPhase;
   try {

@@ -12,10 +12,6 @@ export type IsDone = (attempt: IAttempt, step: number) => boolean;
 
 const MOST_REFINEMENTS = 8;
 const MOST_ROUGH_REFINEMENTS = 16;
-/** A correction that gained less would not be worth its residual. */
-const LOOSEST_GOAL = 0.01;
-/** A solver judges by a norm and the check row by row, so aiming at the limit would miss it. */
-const MARGIN = 0.1;
 
 export function isSettled({ dtype }: IOperator): IsDone {
   return ({ error, isLenient }, step) =>
@@ -32,18 +28,16 @@ export function refined(
   x = Matrix.zeros(b.dtype, b.rows, b.columns)
 ): IAttempt {
   const mostSteps = solver.isRough ? MOST_ROUGH_REFINEMENTS : MOST_REFINEMENTS;
-  const settled = settledError(operator.dtype);
   x.data.set(b.data);
-  let isWilling = solver.solve(x, transposed, settled);
+  solver.solve(x, transposed);
   for (let step = 0, previous = Infinity; ; step++) {
     const attempt = { x, ...operator.residual(x, b, transposed) };
     const { residual, error } = attempt;
-    const improving = isWilling && error < previous / 2 && step < mostSteps;
+    const improving = error < previous / 2 && step < mostSteps;
     if (isDone(attempt, step) || !improving) {
       return attempt;
     }
-    const goal = Math.min((MARGIN * settled) / error, LOOSEST_GOAL);
-    isWilling = solver.solve(residual, transposed, goal);
+    solver.solve(residual, transposed);
     add(x.data, residual.data);
     previous = error;
   }

@@ -20,6 +20,15 @@ export class Refusal extends Error {
 
   readonly problem: Problem;
   readonly flags: RefusalFlags;
+
+  /** The same, telling also of what else was tried. */
+  with(other: Refusal): Refusal {
+    const { cause, message, fix } = this.problem;
+    return new Refusal(cause, `${message} ${other.message}`, {
+      fix,
+      ...this.flags
+    });
+  }
 }
 
 export function isLackOfMemory(error: unknown): error is Refusal {

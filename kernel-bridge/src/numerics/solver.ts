@@ -12,8 +12,8 @@ export interface IMethod {
    * fitted, only those of a lower rank are tried.
    */
   footprint: number;
-  /** Asked when its turn comes. */
-  applies?(): boolean;
+  /** Asked when its turn comes, and told whether an earlier method did not fit. */
+  applies?(lacksMemory: boolean): boolean;
   /** Throws a `Refusal` when the matrix or the memory does not allow this method. */
   setUp(operator: IOperator): ISolver;
 }
@@ -26,15 +26,15 @@ export interface ISolver {
    * stricter test, and its word does not settle that the matrix is ill-conditioned.
    */
   readonly isRough: boolean;
+  /**
+   * Only an iterative solver has this running count. It refines its own
+   * answers, and throws a `Refusal` when it gives up.
+   */
+  readonly iterations?: number;
   /** If not, the next method takes over for good. */
   suits(demand: IDemand): boolean;
-  /**
-   * Overwrite right-hand sides, in Fortran order, with their solutions.
-   *
-   * @param goal The share of `b` that may be left in the residual.
-   * @returns False if it gave up, so that refining would be in vain.
-   */
-  solve(b: Matrix, transposed: boolean, goal: number): boolean;
+  /** Overwrite right-hand sides, in Fortran order, with their solutions. */
+  solve(b: Matrix, transposed: boolean): void;
   /**
    * An estimate or an upper bound, in the operator's norm and scaling. With
    * neither it throws a `Refusal`: a small residual does not show that a matrix is regular.

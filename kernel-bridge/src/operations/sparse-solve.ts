@@ -1,11 +1,17 @@
-/** Sparse solves, checked, with factors and orderings that are reused. */
+/** Sparse solves, checked, with factors, hierarchies and orderings that are reused. */
 import * as z from 'zod';
 
-import type { IFactored, Likeness } from '../numerics/cache/factor-cache';
+import type {
+  IFactored,
+  IMatrixKey,
+  Likeness
+} from '../numerics/cache/factor-cache';
 import { fingerprint } from '../numerics/cache/fingerprint';
 import { Choice } from '../numerics/cost/choice';
+import { once } from '../numerics/once';
 import {
   type Analysis,
+  type Factor,
   type ISparseFactors,
   type ISparseRoutines,
   sparseSystem
@@ -21,8 +27,8 @@ import {
 } from './support/solving';
 import { entries, sizeOf, work } from './support/work';
 
-/** The least that our copies and a library's ordering take for each stored entry. */
-const ANALYSIS_BYTES = 80;
+/** The least that our copies, and a library's ordering, take for each stored entry. */
+const BYTES = { copies: 24, ordering: 56 };
 
 const schema = z.object({
   kind: z.literal('sparse-solve'),
@@ -90,13 +96,18 @@ function run(
     variant: '',
     pattern: (pattern ??= [indptr, indices].map(fingerprint).join())
   });
+  const isRepeatable = !placement.isAuto && routines.place.device === null;
+  const isHeld = operation.handle !== null;
   const choice = new Choice(shared, {
     routines,
     record: () => cache.recordOf(likeness()),
     ordering: operation.ordering ?? 'columns',
-    history: operation.history ?? null,
+    history: (placement.method !== 'multigrid' && operation.history) || null,
     columns: operation.system && sizeOf(operation.system.x)[1],
-    isRepeat: placement.isRepeat
+    isRepeat: placement.isRepeat,
+    isAuto: placement.isAuto,
+    forced: placement.method,
+    yields: isRepeatable && !isHeld ? 'within-call' : 'over-time'
   });
 
   if (placement.isScreening) {
@@ -115,16 +126,17 @@ function run(
     }
   }
 
-  const key = { ...likeness(), values: fingerprint(data) };
+  const plan = once(() => choice.plan());
   // A method that takes over in a later call is neither weighed nor given another's factors.
   let isFirstCall = true;
-  const factor = (): IFactored => {
-    cache.recordOf(key).requireValid(shared);
-    const analysis =
-      cache.predecessorOf(key)?.analysis ?? (new Map() as Analysis);
+  const factor = (key: IMatrixKey): IFactored => {
+    const budget = plan();
+    const predecessor = cache.predecessorOf(key);
+    const analysis = predecessor?.analysis ?? (new Map() as Analysis);
+    const aggregates = predecessor?.aggregates ?? [];
     const reusedAnalysis = analysis.size > 0;
-    choice.requireGain();
-    routines.reserve?.(ANALYSIS_BYTES * indices.length);
+    const { factor: byLibrary, kernels, reserve } = routines;
+    reserve?.(BYTES.copies * width * indices.length);
     const stored = {
       ...shared,
       indptr: indptr.slice(),
@@ -132,33 +144,54 @@ function run(
       data: new Float64Array(data)
     };
     const latest: IFactored['latest'] = {};
-    const factorBy: ISparseRoutines['factor'] = (a, method) => {
-      let recycled: ISparseFactors | null = null;
-      if (isFirstCall && placement.mayDecline) {
-        choice.admit(method);
-        recycled = cache.recycle(
-          key,
-          spare => spare.latest?.factors?.refactor?.(a, method) ?? null
-        );
-      }
-      return (latest.factors =
-        recycled ?? routines.factor(a, method, analysis));
-    };
+    const factorBy: Factor | undefined =
+      byLibrary &&
+      ((a, method) => {
+        let recycled: ISparseFactors | null = null;
+        if (isFirstCall && placement.mayDecline) {
+          choice.admit(method);
+          recycled = cache.recycle(
+            key,
+            spare => spare.latest?.factors?.refactor?.(a, method) ?? null
+          );
+        }
+        reserve?.(BYTES.ordering * indices.length);
+        return (latest.factors = recycled ?? byLibrary(a, method, analysis));
+      });
+    const multigrid =
+      kernels && placement.method !== 'direct'
+        ? { kernels, aggregates, budget, reserve, onEffort: choice.learner() }
+        : null;
     return {
-      system: sparseSystem(stored, { format: matrix.format, dtype }, analysis, {
-        place: routines.place,
-        factor: factorBy
-      }),
+      system: sparseSystem(
+        stored,
+        { format: matrix.format, dtype },
+        analysis,
+        { factor: factorBy },
+        multigrid
+      ),
       analysis,
+      aggregates,
       reusedAnalysis,
-      followsOthers: reusedAnalysis && placement.isAuto,
+      // When multigrid yields to factors depends on all that was solved with it.
+      followsOthers: budget
+        ? placement.isAuto || isHeld
+        : reusedAnalysis && placement.isAuto,
       latest,
       quote: choice.quote
     };
   };
   try {
+    // The method decides the rounding, so a repeatable call shares only a system of its own plan.
+    const method = placement.method ?? (isRepeatable && plan() && 'multigrid');
+    const key = {
+      ...likeness(),
+      values: [fingerprint(data), method || '', method && isHeld ? 'held' : '']
+        .join(' ')
+        .trim()
+    };
     const found = cache.obtain(
-      { key, factor, isRepeatable: !placement.isAuto },
+      { key, factor: () => factor(key), isRepeatable },
       operation.handle
     );
     choice.quote ??= found.quote ?? null;

@@ -65,6 +65,11 @@ const POLICIES = {
   'malformed-pivots': BLAMELESS,
   'malformed-sparse-matrix': BAD_INPUT,
   'matrix-not-examined': FAULT,
+  'multigrid-unsuited': {
+    ...BLAMELESS,
+    next: 'method',
+    isExpectedInAuto: true
+  },
   'no-convergence': { ...FAULT, blame: 'disputable', accusesMatrix: true },
   'non-finite-input': BAD_INPUT,
   'not-positive-definite': BAD_PIVOT,

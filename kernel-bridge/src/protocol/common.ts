@@ -14,13 +14,26 @@ export const Phase = z.enum([
   'loading',
   'computing',
   'analysing',
+  'coarsening',
   'factoring',
   'checking',
-  'solving'
+  'solving',
+  'iterating'
 ]);
 export type Phase = z.infer<typeof Phase>;
 
 export const Count = z.int().nonnegative();
+
+/** How far an iteration has come. Its residual is a share of the first. */
+export const Progress = z.object({ iterations: Count, residual: z.number() });
+export type Progress = z.infer<typeof Progress>;
+
+/** How a solve was done. A direct method has no iterations. */
+export const Solved = z.object({
+  method: z.string(),
+  iterations: Count.nullable()
+});
+export type Solved = z.infer<typeof Solved>;
 
 /** Why something did not work, in words for the user. */
 export const Problem = z.object({

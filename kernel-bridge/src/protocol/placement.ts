@@ -2,6 +2,10 @@ import * as z from 'zod';
 
 import { Count } from './common';
 
+/** The values of `LINALG_BRIDGE_METHOD`. */
+export const ForcedMethod = z.enum(['direct', 'multigrid']);
+export type ForcedMethod = z.infer<typeof ForcedMethod>;
+
 /** Where and how a call may run. */
 export const Placement = z.object({
   /** The kernel's present limit on BLAS threads or the container's quota, where known. */
@@ -14,6 +18,7 @@ export const Placement = z.object({
   mayDecline: z.boolean(),
   /** The kernel has solved with this matrix before. */
   isRepeat: z.boolean(),
+  method: ForcedMethod.optional(),
   /** Only the integer arrays are there yet. The call is weighed, and not run. */
   isScreening: z.boolean().optional()
 });

@@ -23,6 +23,9 @@ export const Report = z.object({
       /** `null` for small calls. */
       seconds: z.number().nullable(),
       reused: Count,
+      /** How solves were done, and the iterations of all of them. */
+      method: z.string().nullish(),
+      iterations: Count.nullish(),
       /** Why the calls did not run on the first choice. */
       reason: z.string().nullable(),
       /** Why they stayed in the kernel, where that is no fallback. */

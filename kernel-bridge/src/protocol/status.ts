@@ -1,6 +1,14 @@
 import * as z from 'zod';
 
-import { BackendName, Count, Mode, Phase, AnyProblem } from './common';
+import {
+  BackendName,
+  Count,
+  Mode,
+  Phase,
+  AnyProblem,
+  Progress,
+  Solved
+} from './common';
 import { Device, Driver, Holding } from './devices';
 
 export { Device };
@@ -31,7 +39,7 @@ export type BackendStatus = z.infer<typeof BackendStatus>;
 
 /** A CUDA context, or a library's handle in one. Counts are of the present worker. */
 export const HandleStatus = z.object({
-  /** `context`, `cublas`, `cusolver` or `cudss`. */
+  /** `context`, `cublas`, `cusolver`, `cusparse` or `cudss`. */
   library: z.string(),
   /** The id of its GPU. */
   device: z.string(),
@@ -48,7 +56,7 @@ export type HandleStatus = z.infer<typeof HandleStatus>;
 
 /** One of NVIDIA's libraries, as found on disk. A missing one carries the fields of a problem. */
 export const LibraryStatus = AnyProblem.partial().extend({
-  /** `cublas`, `cusolver` or `cudss`. */
+  /** `cublas`, `cusolver`, `cusparse` or `cudss`. */
   name: z.string(),
   path: z.string().nullable()
 });
@@ -67,7 +75,8 @@ export const CallStatus = z.object({
   /** Like all times here, in milliseconds since 1970. */
   at: z.number().optional(),
   /** In `auto`, passing over a back end that the machine lacks is none. */
-  isFallback: z.boolean().optional()
+  isFallback: z.boolean().optional(),
+  solved: Solved.optional()
 });
 export type CallStatus = z.infer<typeof CallStatus>;
 
@@ -78,6 +87,7 @@ export const Activity = z.object({
   function: z.string(),
   backend: BackendName,
   phase: Phase,
+  progress: Progress.optional(),
   startedAt: z.number(),
   phaseStartedAt: z.number()
 });
@@ -95,6 +105,8 @@ export const CacheStatus = z.object({
       dtype: z.string(),
       order: Count,
       method: z.string(),
+      /** Of the latest solve, where the method iterates. */
+      iterations: Count.nullish(),
       bytes: Count,
       hits: Count,
       /** Its ordering came from an earlier matrix with the same pattern. */

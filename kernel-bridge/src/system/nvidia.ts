@@ -1,7 +1,7 @@
 /** NVIDIA's compute libraries, on any system. */
 import type { Problem } from '../protocol/common';
 
-export type CudaLibrary = 'cublas' | 'cusolver' | 'cudss';
+export type CudaLibrary = 'cublas' | 'cusolver' | 'cusparse' | 'cudss';
 
 export type CudaMajor = 12 | 13;
 
@@ -20,7 +20,8 @@ export interface ICudaSet {
 export const LIBRARY_NAMES = {
   cublas: 'cuBLAS',
   cusolver: 'cuSOLVER',
-  cudss: 'cuDSS'
+  cudss: 'cuDSS',
+  cusparse: 'cuSPARSE'
 };
 
 /** @param major The version of CUDA to install, or `null` if either would do. */

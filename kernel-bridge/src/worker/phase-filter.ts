@@ -1,3 +1,4 @@
+import type { OnPhase } from '../numerics/phases';
 import { definitionOf, type Operation } from '../operations';
 import type { Phase } from '../protocol/common';
 
@@ -8,23 +9,18 @@ const SLOW_MILLISECONDS = 50;
 const MOST_IN_A_BURST = 12;
 
 /** Pass on the phases of one call, unless the call is short or they come too fast to read. */
-export function phaseFilter(
-  operation: Operation,
-  send: (phase: Phase) => void
-): (phase: Phase) => void {
+export function phaseFilter(operation: Operation, send: OnPhase): OnPhase {
   const { traits } = definitionOf(operation.kind);
   let allowance =
     traits.factoredEntries(operation) < MANY_ENTRIES ? 0 : MOST_IN_A_BURST;
   let latest: Phase | null = null;
   let sentAt = performance.now();
-  return phase => {
+  return (phase, progress) => {
     const now = performance.now();
-    if (
-      phase !== latest &&
-      (allowance-- > 0 || now - sentAt > SLOW_MILLISECONDS)
-    ) {
+    const isSlow = now - sentAt > SLOW_MILLISECONDS;
+    if (phase === latest ? progress && isSlow : allowance-- > 0 || isSlow) {
       [latest, sentAt] = [phase, now];
-      send(phase);
+      send(phase, progress);
     }
   };
 }

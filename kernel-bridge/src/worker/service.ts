@@ -130,14 +130,17 @@ export class WorkerService {
       const { operation } = request;
       const before = nativeSeconds();
       const reused = watchPhases(
-        phaseFilter(operation, phase =>
-          this._options.send({ type: 'phase', phase })
+        phaseFilter(operation, (phase, progress) =>
+          this._options.send({ type: 'phase', phase, progress })
         ),
         () => backend.run(operation, context)
       );
       const held = definitionOf(operation.kind).traits.heldFactors(operation);
+      // The lane carries no count of iterations.
       const isRepeatable =
-        !!this._options.settings.hasLane && held?.bringsMatrix === false;
+        !!this._options.settings.hasLane &&
+        held?.bringsMatrix === false &&
+        context.solved?.iterations === null;
       if (isRepeatable) {
         const earlier = this._repeatable.get(held.id);
         this._repeatable.set(held.id, { ...earlier, [held.trans]: request });
@@ -148,6 +151,7 @@ export class WorkerService {
         reused,
         native,
         quote: context.quote,
+        solved: context.solved,
         isRepeatable
       };
     }

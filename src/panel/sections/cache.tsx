@@ -6,7 +6,7 @@ import { isUnseen } from '../../overview/chain';
 import { Detail } from '../../parts/blocks';
 import { ShortList } from '../../parts/short-list';
 import { formatBackend, formatBytes, formatCount } from '../../text/format';
-import { formatFacts } from '../../text/words';
+import { formatFacts, formatIterations, formatMethod } from '../../text/words';
 import type { ISectionProps } from './props';
 import { whyNoBridge } from './setup';
 
@@ -69,9 +69,10 @@ function Entry(props: {
             : trans.__('sparse %1', entry.dtype),
           trans.__(
             '%1 on %2',
-            formatMethod(entry.method),
+            formatMethod(entry.method, trans),
             formatBackend(entry.backend, trans)
           ),
+          !!entry.iterations && formatIterations(entry.iterations, trans),
           entry.held && trans.__('held by an object')
         ])}
       />
@@ -81,14 +82,4 @@ function Entry(props: {
 
 function formatHits(hits: number, trans: TranslationBundle): string {
   return trans._n('%2 hit', '%2 hits', hits, formatCount(hits));
-}
-
-function formatMethod(method: string): string {
-  const names = new Map([
-    ['lu', 'LU'],
-    ['cholesky', 'Cholesky'],
-    ['symmetric', 'LDLᵀ'],
-    ['hermitian', 'LDLᴴ']
-  ]);
-  return names.get(method) ?? method;
 }

@@ -45,6 +45,36 @@ def _banded(a: Array) -> Any:
     return scipy.sparse.csc_array(np.triu(np.tril(a, 9), -9))
 
 
+def _mesh(general: Array) -> Any:
+    """Diffusion with a drift, on enough points for several levels."""
+    line = scipy.sparse.diags_array([-1.2, 2.5, -1], offsets=[-1, 0, 1], shape=(len(general),) * 2)
+    return scipy.sparse.kronsum(line, line.tocsr()[:20, :20], "csc").astype(general.dtype)
+
+
+class SelfTests(NamedTuple):
+    """Those that run on one library of a back end."""
+
+    backend: str
+    library: str
+    #: By title.
+    expressions: dict[str, str]
+    method: str = "direct"
+    dtypes: tuple[str, ...] = DTYPES
+
+
+_MULTIGRID = {
+    "sparse solve (multigrid)": "scipy.sparse.linalg.spsolve(mesh(general), np.tile(b, (20, 1)))"
+}
+
+
+def self_tests() -> Iterator[SelfTests]:
+    for backend, manifest in backends().items():
+        for library, expressions in manifest.self_tests.items():
+            yield SelfTests(backend, library, expressions)
+        if manifest.iterates_on:
+            yield SelfTests(backend, manifest.iterates_on, _MULTIGRID, "multigrid", DTYPES[:2])
+
+
 #: What a self-test may name, beside the fields of `Inputs`.
 _NAMES = {
     "np": np,
@@ -52,6 +82,7 @@ _NAMES = {
     "routed": MARKS[OPERAND],
     "multiplied": _multiplied,
     "banded": _banded,
+    "mesh": _mesh,
 }
 
 
@@ -67,28 +98,28 @@ def check(status: protocol.ReportedStatus) -> dict[str, list[dict[str, Any]]]:
     inputs = {dtype: make_inputs(dtype) for dtype in DTYPES}
     lacking = absent(status)
     checks, skipped = [], []
-    for backend, manifest in backends().items():
-        for library, self_tests in manifest.self_tests.items():
-            if reason := lacking.get(backend) or lacking.get(library):
-                skipped += [
-                    {"backend": backend, "operation": name, "reason": reason} for name in self_tests
-                ]
-                continue
-            with preferring(backend):
-                checks += [
-                    {"backend": backend, "operation": name, "dtype": dtype}
-                    | compare(backend, expression, inputs[dtype])
-                    for name, expression in self_tests.items()
-                    for dtype in DTYPES
-                ]
+    for backend, library, expressions, method, dtypes in self_tests():
+        if reason := lacking.get(backend) or lacking.get(library):
+            skipped += [
+                {"backend": backend, "operation": name, "reason": reason} for name in expressions
+            ]
+            continue
+        with preferring(backend, method):
+            checks += [
+                {"backend": backend, "operation": name, "dtype": dtype}
+                | compare(backend, method, expression, inputs[dtype])
+                for name, expression in expressions.items()
+                for dtype in dtypes
+            ]
     return {"checks": checks, "skipped": skipped}
 
 
 @contextlib.contextmanager
-def preferring(backend: str) -> Iterator[None]:
+def preferring(backend: str, method: str) -> Iterator[None]:
     """Several back ends may serve one kind of call, and each must be checked."""
     variables = node.environment()
-    session.command({"type": "retry", "variables": variables | {"LINALG_BRIDGE_SPARSE": backend}})
+    preferred = {"LINALG_BRIDGE_SPARSE": backend, "LINALG_BRIDGE_METHOD": method}
+    session.command({"type": "retry", "variables": variables | preferred})
     try:
         yield
     finally:
@@ -107,7 +138,7 @@ def make_inputs(dtype: str, order: int = 200) -> Inputs:
     return Inputs(general, general + general.conj().T, random(order // 2), random(3))
 
 
-def compare(backend: str, expression: str, inputs: Inputs) -> dict[str, Any]:
+def compare(backend: str, method: str, expression: str, inputs: Inputs) -> dict[str, Any]:
     """Run a self-test, which comes from this package's own bundle, as it is and then routed."""
     names = _NAMES | inputs._asdict()
     expected = eval(expression, names)
@@ -120,6 +151,8 @@ def compare(backend: str, expression: str, inputs: Inputs) -> dict[str, Any]:
     problem = None
     if {call.backend for call in report.calls} != {backend}:
         problem = f"It did not run on {backend}."
+    elif method == "multigrid" and {call.method for call in report.calls} != {method}:
+        problem = "It did not run by multigrid."
     elif not difference <= _TOLERANCE * np.finfo(expected.dtype).eps:
         problem = "The answers differ."
     return {"passed": problem is None, "difference": difference, "problem": problem}

@@ -72,7 +72,7 @@ def _describe(status: protocol.ReportedStatus) -> str:
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:
     """Each column is as wide as its longest cell, so that no two run together."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 

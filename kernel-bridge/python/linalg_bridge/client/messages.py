@@ -53,6 +53,7 @@ class Outcome:
     native: float = 0
     stays_in_kernel_below: float = 0
     quote: protocol.Quote | None = None
+    solved: protocol.Solved | None = None
     lane: int | None = None
     passed: list[protocol.Passed] = field(default_factory=list)
     reason: str | None = None

@@ -20,8 +20,8 @@ from ..client.repeats import is_repeat
 from ..client.session import session
 from ..errors import BridgeError, FallbackError, RunOriginal, require
 from ..options import Options
-from ..policy import NO_THRESHOLD, threshold
-from ..reports.report import Report
+from ..policy import NO_THRESHOLD, is_forced, threshold
+from ..reports.report import Comparison, Report
 from ..signals import heeding
 from . import scope as scopes
 from .comparison import compare, copies
@@ -155,7 +155,7 @@ def dispatch(
         if not _is_unsized(type(error), route, args, kwargs):
             raise
         size = 0
-    if size < (NO_THRESHOLD if options.always else threshold(route.kind)).small:
+    if size < threshold(route.kind).small and not _takes_any(size, options, route):
         report.small[function] += route.counts
         result = call_from(caller, original, args, kwargs)
         if listener := scopes.on_kernel_answer:
@@ -167,7 +167,7 @@ def dispatch(
     job, outcome, result = _attempt(options, route, function, size, args, kwargs)
     if options.strict and outcome.fallback and outcome.reason and not outcome.raises:
         raise FallbackError(f"{function} could not run on its first choice. {outcome.reason}")
-    comparison: tuple[float | None, float | None] = None, None
+    comparison: Comparison = None, None
     try:
         if outcome.raises:
             raise _REFUSALS[outcome.raises](outcome.reason)
@@ -191,6 +191,11 @@ def dispatch(
     return result
 
 
+def _takes_any(size: float, options: Options, route: Route) -> bool:
+    """Whether the user has asked for the bridge whatever the size."""
+    return size >= NO_THRESHOLD.small and (options.always or is_forced(route.kind))
+
+
 def record(
     report: Report,
     function: str,
@@ -198,13 +203,13 @@ def record(
     outcome: Outcome,
     seconds: float,
     count: int = 1,
-    comparison: tuple[float | None, float | None] = (None, None),
+    comparison: Comparison = (None, None),
 ) -> None:
     for note in outcome.missing:
         report.add_note(note)
     causes = tuple([each["problem"]["cause"] for each in outcome.passed])
     row = (function, line, outcome.backend, outcome.reason, outcome.note)
-    report.tally(row, causes, count, seconds, outcome.reused, comparison)
+    report.tally(row, causes, count, seconds, outcome.reused, comparison, outcome.solved)
 
 
 @heeding
@@ -233,13 +238,14 @@ def _attempt(
     if mode == "kernel":
         return job, Outcome(), None
     try:
-        limits = threshold(route.kind) if options.weighs_each_call else NO_THRESHOLD
+        weighs = options.weighs_each_call and not _takes_any(size, options, route)
+        limits = threshold(route.kind) if weighs else NO_THRESHOLD
         is_slow = route.has_unknown_cost and size in sites.slow_sizes
         require(size >= limits.ask_from or is_slow, "Too small for mode auto to consider.")
         job = route.plan(*args, **kwargs)
         repeats = options.weighs_each_call and is_repeat(job.operation)
         request = Request(function, options, job.operation, job.package, repeats, job.is_screened)
-        if options.weighs_each_call and (
+        if weighs and (
             known := (job.standing and job.standing(repeats))
             or session.standing_answer(request, size)
         ):

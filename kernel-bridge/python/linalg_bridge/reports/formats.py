@@ -31,6 +31,8 @@ def as_record(report: Report) -> protocol.Report:
             "count": call.count,
             "seconds": None if call.is_small else call.seconds,
             "reused": call.reused,
+            "method": call.method,
+            "iterations": call.iterations,
             "reason": call.reason,
             "note": call.note,
             "originalSeconds": call.original_seconds,
@@ -82,6 +84,10 @@ def _describe(call: Call) -> str:
     facts = [f"{_calls(call.count)} on {call.backend}"]
     if not call.is_small:
         facts.append(_duration(call.seconds))
+    if call.method:
+        facts.append(call.method)
+    if call.iterations:
+        facts.append("1 iteration" if call.iterations == 1 else f"{call.iterations:,} iterations")
     if call.reused:
         facts.append(f"{call.reused:,} reused")
     if call.original_seconds is not None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 SMALL = "Too small to gain, or not a NumPy array."
 #: Function, line, back end, reason and note.
 Row = tuple[str, int | None, str, str | None, str | None]
+#: The original's seconds, and the relative difference.
+Comparison = tuple[float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Call:
     difference: float | None = None
     #: The cause id of each back end that did not answer.
     causes: tuple[protocol.CauseId, ...] = ()
+    #: How the latest of them solved, such as ``multigrid`` or ``lu``. Those that iterated stand apart.
+    method: str | None = None
+    #: Of all their right-hand sides together.
+    iterations: int | None = None
 
     @property
     def is_small(self) -> bool:
@@ -45,11 +51,10 @@ class Call:
 
     def merged(self, other: Call) -> Call:
         """This entry, with the other's counts and times added."""
-        report = Report("")
-        report.add(self)
-        names = ("function", "line", "backend", "reason", "note")
-        report.add(dataclasses.replace(other, **{name: getattr(self, name) for name in names}))
-        return report.calls[0]
+        tally = _Tally(self.causes)
+        for each in (self, other):
+            tally.add(each.count, each.seconds, each.reused, *_measures(each))
+        return dataclasses.replace(self, **dataclasses.asdict(tally))
 
 
 @dataclass(slots=True)
@@ -62,6 +67,36 @@ class _Tally:
     reused: int = 0
     original_seconds: float | None = 0.0
     difference: float | None = None
+    method: str | None = None
+    iterations: int | None = None
+
+    def add(
+        self,
+        count: int,
+        seconds: float,
+        reused: int,
+        comparison: Comparison,
+        solved: protocol.Solved | None,
+    ) -> None:
+        self.count += count
+        self.seconds += seconds
+        self.reused += reused
+        (original, difference), earlier = comparison, self.original_seconds
+        self.original_seconds = None if original is None or earlier is None else earlier + original
+        if difference is not None:
+            known = self.difference
+            self.difference = difference if known is None else max(known, difference)
+        if solved:
+            self.method = solved["method"]
+            if solved["iterations"] is not None:
+                self.iterations = (self.iterations or 0) + solved["iterations"]
+
+
+def _measures(call: Call) -> tuple[Comparison, protocol.Solved | None]:
+    comparison = call.original_seconds, call.difference
+    if call.method is None:
+        return comparison, None
+    return comparison, {"method": call.method, "iterations": call.iterations}
 
 
 class Report:
@@ -71,7 +106,7 @@ class Report:
         self.mode = mode
         #: Counts of the calls that are too small to time, by function.
         self.small: collections.defaultdict[str, int] = collections.defaultdict(int)
-        self._calls: dict[Row, _Tally] = {}
+        self._calls: dict[tuple[Row, bool], _Tally] = {}
         self._notes: dict[str, None] = {}
         self._lock = threading.RLock()
 
@@ -85,7 +120,7 @@ class Report:
         with self._lock:
             timed = [
                 Call(function, line, backend, reason=reason, note=note, **dataclasses.asdict(tally))
-                for (function, line, backend, reason, note), tally in self._calls.items()
+                for ((function, line, backend, reason, note), _), tally in self._calls.items()
             ]
         return [*timed, *counted]
 
@@ -96,8 +131,7 @@ class Report:
 
     def add(self, call: Call) -> None:
         row = (call.function, call.line, call.backend, call.reason, call.note)
-        comparison = call.original_seconds, call.difference
-        self.tally(row, call.causes, call.count, call.seconds, call.reused, comparison)
+        self.tally(row, call.causes, call.count, call.seconds, call.reused, *_measures(call))
 
     def tally(
         self,
@@ -106,22 +140,14 @@ class Report:
         count: int,
         seconds: float,
         reused: int,
-        comparison: tuple[float | None, float | None],
+        comparison: Comparison,
+        solved: protocol.Solved | None,
     ) -> None:
         """`add` with no `Call` made, which would be a tenth of a short solve."""
-        original, difference = comparison
+        key = row, solved is not None and solved["iterations"] is not None
         with self._lock:
-            tally = self._calls.get(row) or self._calls.setdefault(row, _Tally(causes))
-            tally.count += count
-            tally.seconds += seconds
-            tally.reused += reused
-            earlier = tally.original_seconds
-            tally.original_seconds = (
-                None if original is None or earlier is None else earlier + original
-            )
-            if difference is not None:
-                known = tally.difference
-                tally.difference = difference if known is None else max(known, difference)
+            tally = self._calls.get(key) or self._calls.setdefault(key, _Tally(causes))
+            tally.add(count, seconds, reused, comparison, solved)
 
     def add_note(self, note: str) -> None:
         self._notes[note] = None

@@ -124,6 +124,10 @@ export const CUBLAS = {
     'cublasStatus_t cublasDestroy_v2(cublasHandle_t)',
     'cublasStatus_t cublasGetProperty(libraryPropertyType, int *)',
     'cublasStatus_t cublasSetMathMode(cublasHandle_t, cublasMath_t)',
+    'cublasStatus_t cublasDcopy_v2(cublasHandle_t, int, const double *, int, double *, int)',
+    'cublasStatus_t cublasDscal_v2(cublasHandle_t, int, const double *, double *, int)',
+    'cublasStatus_t cublasDaxpy_v2(cublasHandle_t, int, const double *, const double *, int, double *, int)',
+    'cublasStatus_t cublasDdot_v2(cublasHandle_t, int, const double *, int, const double *, int, double *)',
     ...forEachType(
       `cublasStatus_t cublas?gemm_v2(${GEMM}, const $value *, int, const $value *, int, const $value *, $value *, int)`,
       `cublasStatus_t cublas?gemmStridedBatched(${GEMM}, const $value *, int, long long, const $value *, int, long long, const $value *, $value *, int, long long, int)`,
@@ -218,6 +222,49 @@ export const CUSOLVER = {
     CUSOLVER_STATUS_EXECUTION_FAILED: 6,
     CUSOLVER_STATUS_INTERNAL_ERROR: 7,
     CUSOLVER_STATUS_NOT_SUPPORTED: 9
+  }
+} satisfies IDeclarations;
+
+const SPMV =
+  'cusparseHandle_t, cusparseOperation_t, const void *, cusparseConstSpMatDescr_t, cusparseConstDnVecDescr_t, const void *, cusparseDnVecDescr_t, cudaDataType, cusparseSpMVAlg_t';
+
+export const CUSPARSE = {
+  header: 'cusparse.h',
+  prototypes: [
+    'cusparseCreate(cusparseHandle_t *)',
+    'cusparseDestroy(cusparseHandle_t)',
+    'cusparseGetProperty(libraryPropertyType, int *)',
+    'cusparseCreateCsr(cusparseSpMatDescr_t *, int64_t, int64_t, int64_t, void *, void *, void *, cusparseIndexType_t, cusparseIndexType_t, cusparseIndexBase_t, cudaDataType)',
+    'cusparseDestroySpMat(cusparseConstSpMatDescr_t)',
+    'cusparseCreateDnVec(cusparseDnVecDescr_t *, int64_t, void *, cudaDataType)',
+    'cusparseDestroyDnVec(cusparseConstDnVecDescr_t)',
+    `cusparseSpMV_bufferSize(${SPMV}, size_t *)`,
+    `cusparseSpMV(${SPMV}, void *)`
+  ].map(rest => `cusparseStatus_t ${rest}`),
+  types: {
+    ...enums('cusparseStatus_t', 'libraryPropertyType', 'cudaDataType'),
+    ...enums('cusparseOperation_t', 'cusparseSpMVAlg_t'),
+    ...enums('cusparseIndexType_t', 'cusparseIndexBase_t'),
+    cusparseHandle_t: 'void *',
+    cusparseSpMatDescr_t: 'void *',
+    cusparseConstSpMatDescr_t: 'void *',
+    cusparseDnVecDescr_t: 'void *',
+    cusparseConstDnVecDescr_t: 'void *'
+  },
+  constants: {
+    CUDA_R_64F: 1,
+    CUSPARSE_INDEX_32I: 2,
+    CUSPARSE_INDEX_BASE_ZERO: 0,
+    CUSPARSE_OPERATION_NON_TRANSPOSE: 0,
+    CUSPARSE_SPMV_ALG_DEFAULT: 0,
+    CUSPARSE_STATUS_NOT_INITIALIZED: 1,
+    CUSPARSE_STATUS_ALLOC_FAILED: 2,
+    CUSPARSE_STATUS_INVALID_VALUE: 3,
+    CUSPARSE_STATUS_ARCH_MISMATCH: 4,
+    CUSPARSE_STATUS_EXECUTION_FAILED: 6,
+    CUSPARSE_STATUS_INTERNAL_ERROR: 7,
+    CUSPARSE_STATUS_NOT_SUPPORTED: 10,
+    CUSPARSE_STATUS_INSUFFICIENT_RESOURCES: 11
   }
 } satisfies IDeclarations;
 

@@ -16,6 +16,7 @@ const HANDLE_BYTES = 128 * 2 ** 20;
 const LIFE_CYCLES = {
   cublas: { create: 'cublasCreate_v2', destroy: 'cublasDestroy_v2' },
   cusolver: { create: 'cusolverDnCreate', destroy: 'cusolverDnDestroy' },
+  cusparse: { create: 'cusparseCreate', destroy: 'cusparseDestroy' },
   cudss: { create: 'cudssCreate', destroy: 'cudssDestroy' }
 };
 

@@ -37,7 +37,7 @@ interface IOpened {
   uses: number;
 }
 
-/** cuBLAS, cuSOLVER and cuDSS. Nothing is made on a device until a call needs it. */
+/** cuBLAS, cuSOLVER, cuSPARSE and cuDSS. Nothing is made on a device until a call needs it. */
 export class CudaBackend implements IBackend {
   constructor({ path, installation, cache, guard }: CudaBackend.IOptions) {
     // The search may start a program, which is best done before the driver has threads.
@@ -56,7 +56,12 @@ export class CudaBackend implements IBackend {
 
   run(operation: Operation, call: ICallContext): boolean {
     const { device, handle } = this._enter(operation.kind, call.placement);
-    return runOperation(cuda, gpuRoutines(device, handle), operation, call);
+    return runOperation(
+      cuda,
+      gpuRoutines(device, handle, name => this._libraries.lack(name)),
+      operation,
+      call
+    );
   }
 
   measure(placement: Placement): Rates {
@@ -91,7 +96,12 @@ export class CudaBackend implements IBackend {
     placement: Placement
   ): { device: string; handle: (name: CudaLibrary, use?: string) => Handle } {
     // A missing library must not cost the device a context.
-    this._libraries.get(libraryFor(cuda, kind) as CudaLibrary);
+    const library = libraryFor(cuda, kind) as CudaLibrary;
+    const canIterate =
+      library === 'cudss' &&
+      placement.method !== 'direct' &&
+      !this._libraries.lack('cusparse');
+    this._libraries.get(canIterate ? 'cusparse' : library);
     const gpu =
       namedGpu(this._gpus, placement.device, process.env.CUDA_DEVICE) ??
       this._defaultGpu();

@@ -1,4 +1,5 @@
 import { Refusal } from '../../numerics/refusal';
+import type { Problem } from '../../protocol/common';
 import { CLibrary } from '../../system/c-library';
 import type { IDeclarations } from '../../system/c-prototype';
 import {
@@ -13,7 +14,8 @@ import {
   cudss,
   CUDSS_VERSIONS,
   type CudssVersion,
-  CUSOLVER
+  CUSOLVER,
+  CUSPARSE
 } from './declarations';
 import { statusName, UPDATE_DRIVER } from './failures';
 
@@ -31,6 +33,13 @@ export class Libraries {
   constructor(set: ICudaSet, guard: Guard) {
     this._set = set;
     this._guard = guard;
+  }
+
+  /** Why it cannot be had; `null` if it is installed. */
+  lack(name: CudaLibrary): Problem | null {
+    return this._set.libraries[name]
+      ? null
+      : missingLibrary(name, this._set.major);
   }
 
   get(name: CudaLibrary): ILoaded {
@@ -52,6 +61,7 @@ export class Libraries {
     let declarations: IDeclarations = {
       cublas: CUBLAS,
       cusolver: CUSOLVER,
+      cusparse: CUSPARSE,
       cudss: cudss('1.0')
     }[name];
     // The loader would not find what a library needs in a wheel's folders, so that goes first.

@@ -22,6 +22,7 @@ export const cuda = defineManifest({
     ],
     cudss: ['sparse-solve']
   },
+  iteratesOn: 'cusparse',
   declines: operation =>
     operation.kind === 'eigh' && operation.driver.name === 'gvd',
   locate: () =>

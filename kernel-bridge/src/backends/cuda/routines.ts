@@ -3,11 +3,13 @@ import { times } from '../../numerics/checks/linear-maps';
 import { DTYPES } from '../../numerics/dtypes';
 import type { RoutinesFor } from '../../operations';
 import { checkedProducts, productOf } from '../../operations/product';
+import type { Problem } from '../../protocol/common';
 import type { CudaLibrary } from '../../system/nvidia';
 import type { KindsOf } from '../manifest';
 import * as cublas from './cublas';
 import { sparseFactors } from './cudss';
 import * as cusolver from './cusolver';
+import { GpuKernels } from './cusparse';
 import type { Handle } from './handle';
 import { cuda } from './manifest';
 
@@ -17,9 +19,11 @@ const FEW_COLUMNS = 8;
 /** The routines of one GPU, unchecked. A handle is created when a routine first asks for it. */
 export function gpuRoutines(
   device: string,
-  handle: (name: CudaLibrary, use?: string) => Handle
+  handle: (name: CudaLibrary, use?: string) => Handle,
+  lack: (name: CudaLibrary) => Problem | null
 ): RoutinesFor<KindsOf<typeof cuda>> {
   const solver = (): Handle => handle('cusolver');
+  const noFactors = lack('cudss');
   const routines: RoutinesFor<KindsOf<typeof cuda>> = {
     place: { backend: cuda.name, device },
     multiply: products => cublas.multiply(handle('cublas'), products),
@@ -36,12 +40,21 @@ export function gpuRoutines(
     svd: (a, _, wanted) => cusolver.svd(solver(), a, wanted),
 
     // cuDSS can give wrong answers when one handle sees both real and complex matrices.
-    factor: (matrix, method) =>
-      sparseFactors(
-        handle('cudss', matrix.width === 2 ? 'complex' : 'real'),
-        matrix,
-        method
-      ),
+    factor: noFactors
+      ? undefined
+      : (matrix, method) =>
+          sparseFactors(
+            handle('cudss', matrix.width === 2 ? 'complex' : 'real'),
+            matrix,
+            method
+          ),
+    slowness: noFactors ? `${noFactors.message} ${noFactors.fix}` : undefined,
+    kernels: lack('cusparse')
+      ? undefined
+      : {
+          name: 'device',
+          open: () => new GpuKernels(handle('cusparse'), handle('cublas'))
+        },
 
     // A residual judges the GPU's own answer, so the product in it is checked.
     subtractProduct(a, x, residual) {

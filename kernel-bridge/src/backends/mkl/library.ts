@@ -12,7 +12,9 @@ const ANALYSIS_SHARE = 10;
 /** The arguments of `pardiso`, all by reference. */
 type Pardiso = (...args: (ArrayBufferView | null)[]) => void;
 
-/** The few functions of MKL that PARDISO needs. */
+type Routine = (...args: unknown[]) => number;
+
+/** The few functions of MKL that PARDISO and multigrid need. */
 export class Mkl {
   constructor(path: string) {
     this._library = koffi.load(path);
@@ -55,6 +57,13 @@ export class Mkl {
     this.threads = Math.min(limit ?? Infinity, this._mostThreads);
   }
 
+  /** One of its functions, by its C prototype. */
+  bind(prototype: string): Routine {
+    const routine = this._bound.get(prototype) ?? this._library.func(prototype);
+    this._bound.set(prototype, routine);
+    return routine;
+  }
+
   useThreads(count: number): void {
     if (count !== this._inUse) {
       this._setThreads((this._inUse = count));
@@ -62,6 +71,7 @@ export class Mkl {
   }
 
   private _inUse = 0;
+  private readonly _bound = new Map<string, Routine>();
   private readonly _setThreads: (count: number) => void;
   private readonly _mostThreads: number;
   /** Garbage collection would unload the library. */

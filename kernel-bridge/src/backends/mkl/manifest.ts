@@ -9,6 +9,7 @@ export const mkl = defineManifest({
   device: 'cpu',
   isKernelsOwn: false,
   kinds: { mkl: ['sparse-solve'] },
+  iteratesOn: 'mkl',
   locate({ prefixes }) {
     if (process.arch !== 'x64') {
       return {

@@ -4,10 +4,8 @@ import { runUntil } from '../../numerics/phases';
 import type { ICsr } from '../../numerics/sparse/csr';
 import { hasLeadingDiagonal } from '../../numerics/sparse/structure';
 import { patternAmong, sweep } from '../../numerics/sparse/subgraph';
-import type { ISparseRoutines } from '../../numerics/sparse/system';
+import type { Factor } from '../../numerics/sparse/system';
 import { OutOfMemory } from '../memory';
-
-type Factor = ISparseRoutines['factor'];
 
 /** Each trial has this many times the nodes of the one before. */
 const GROWTH = 1.5;

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 
 import type { FactorCache } from '../../numerics/cache/factor-cache';
+import { PORTABLE } from '../../numerics/multigrid/portable-kernels';
 import { Refusal } from '../../numerics/refusal';
 import type { ISparseRoutines } from '../../numerics/sparse/system';
 import type { Operation } from '../../operations';
@@ -28,6 +29,8 @@ export class SuiteSparseBackend implements IBackend {
     this._routines = {
       place: { backend: suitesparse.name, device: null },
       reserve,
+      // It has no threaded product of its own to offer.
+      kernels: PORTABLE,
       slowness: cholmod.library.hasTunedBlas()
         ? undefined
         : `SuiteSparse is linked to a slow BLAS; \`${systemInstall('libopenblas0')}\` gives it a fast one.`,

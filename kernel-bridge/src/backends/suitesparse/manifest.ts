@@ -15,6 +15,7 @@ export const suitesparse = defineManifest({
   device: 'cpu',
   isKernelsOwn: false,
   kinds: { suitesparse: ['sparse-solve'] },
+  iteratesOn: 'suitesparse',
   locate: ({ prefixes }) =>
     findLibraryIn(
       CHOLMOD,

@@ -5,6 +5,7 @@ import { policyOf } from '../../protocol/causes';
 import type { Problem } from '../../protocol/common';
 import type { BackendState } from '../supervision/backend-state';
 import { FEWEST_FLOPS, gpuIsFaster, workOf } from './cost';
+import { forcedMethod } from './placement';
 
 export interface IPlan {
   /** The back ends to try before the kernel, in order. */
@@ -46,7 +47,10 @@ export async function plan(
   if (!gpu || obstacle || !work) {
     return { chain, missing: obstacle };
   }
-  if (always && cpus.every(cpu => cpu.obstacle(operation.kind))) {
+  if (
+    always &&
+    cpus.every(cpu => cpu.manifest.isStandIn || cpu.obstacle(operation.kind))
+  ) {
     return { chain: [gpu, ...chain], missing: null };
   }
   // The kernel's own dense routines are the yardstick, whichever CPU back end would run.
@@ -70,18 +74,27 @@ export async function plan(
 }
 
 /**
- * One library is enough, so missing another is no fallback. With none, all are
- * kept to say what to install. The one that the user names is always kept, first.
+ * One library is enough, so missing another is no fallback. With none, all are kept to say
+ * what to install. The one that the user names is always kept, first. A back end
+ * that needs no library stands in only while no library works.
  */
 function installed(backends: BackendState[], kind: Kind): BackendState[] {
-  const named = backends.filter(
+  const usable = backends.filter(
+    ({ manifest }) => !manifest.isStandIn || forcedMethod() !== 'direct'
+  );
+  const named = usable.filter(
     ({ manifest }) => manifest.name === process.env.LINALG_BRIDGE_SPARSE
   );
-  const present = backends.filter(backend => {
+  const libraries = usable.filter(({ manifest }) => !manifest.isStandIn);
+  const standIns = libraries.every(each => each.obstacle(kind))
+    ? usable.filter(({ manifest }) => manifest.isStandIn)
+    : [];
+  const present = libraries.filter(backend => {
     const obstacle = backend.obstacle(kind);
     return !obstacle || policyOf(obstacle).blame !== 'absent';
   });
-  return [...new Set([...named, ...(present.length ? present : backends)])];
+  const absent = present.length ? [] : libraries;
+  return [...new Set([...named, ...present, ...standIns, ...absent])];
 }
 
 /** For a NumPy on another BLAS: a fast workstation, so that only a clear gain counts. */

@@ -1,9 +1,10 @@
 import { type IManifest, libraryFor } from '../../backends/manifest';
 import type { Call } from '../../messages/kernel';
 import type { WorkerResult } from '../../messages/worker';
+import type { OnPhase } from '../../numerics/phases';
 import type { Kind } from '../../operations';
 import { policyOf } from '../../protocol/causes';
-import type { Phase, Problem } from '../../protocol/common';
+import type { Problem } from '../../protocol/common';
 import type { Installation } from '../../protocol/installation';
 import type { BackendStatus, Rates } from '../../protocol/status';
 import { placementOf } from '../planning/placement';
@@ -67,10 +68,7 @@ export class BackendState {
   }
 
   /** Run a call, once `load` has succeeded. */
-  async run(
-    call: Call,
-    onPhase: (phase: Phase) => void
-  ): Promise<WorkerResult> {
+  async run(call: Call, onPhase: OnPhase): Promise<WorkerResult> {
     const { operation } = call;
     const result = await this.worker.request(
       {

@@ -7,8 +7,9 @@ import {
   type WorkerResult,
   type WorkerSettings
 } from '../../messages/worker';
+import type { OnPhase } from '../../numerics/phases';
 import { ALLOCATOR_TUNING, MemoryKills } from '../../platform/processes';
-import type { Phase, Problem } from '../../protocol/common';
+import type { Problem } from '../../protocol/common';
 import type { CacheStatus, HandleStatus } from '../../protocol/status';
 import { STOPPED_SECONDS, watchForStall, watchForStop } from './liveness';
 
@@ -28,10 +29,7 @@ export interface IWorker {
    * rejects: a worker that dies, or passes a step's deadline, has refused.
    * Requests about the cache start no process.
    */
-  request(
-    request: WorkerRequest,
-    onPhase?: (phase: Phase) => void
-  ): Promise<WorkerResult>;
+  request(request: WorkerRequest, onPhase?: OnPhase): Promise<WorkerResult>;
   /** Resolves when the process, if there is one, has freed all it had and is gone. */
   close(): Promise<void>;
   forgetFailures(): void;
@@ -73,10 +71,7 @@ export class WorkerProcess implements IWorker {
     return this._closings ? null : (this._child?.pid ?? null);
   }
 
-  request(
-    request: WorkerRequest,
-    onPhase?: (phase: Phase) => void
-  ): Promise<WorkerResult> {
+  request(request: WorkerRequest, onPhase?: OnPhase): Promise<WorkerResult> {
     const isUse = !UPKEEP.includes(request.type);
     if (request.type === 'set-budget') {
       this.cacheBudget = request.bytes;
@@ -204,7 +199,7 @@ export class WorkerProcess implements IWorker {
       } else if (message.type === 'step') {
         this._beginStep(child, message.doing);
       } else if (message.type === 'phase') {
-        this._onPhase?.(message.phase);
+        this._onPhase?.(message.phase, message.progress);
       } else {
         output = '';
         ({ cache: this.cache, handles: this.handles } = message);
@@ -280,7 +275,7 @@ export class WorkerProcess implements IWorker {
   private _closings = 0;
   private _queue: Promise<unknown> = Promise.resolve();
   private _settle: ((result: WorkerResult) => void) | null = null;
-  private _onPhase: ((phase: Phase) => void) | undefined;
+  private _onPhase: OnPhase | undefined;
   private _step: { doing: string; deadline: NodeJS.Timeout } | null = null;
   private _idleTimer: NodeJS.Timeout | undefined;
 }

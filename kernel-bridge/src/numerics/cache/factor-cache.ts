@@ -4,6 +4,7 @@ import { PatternRecord } from '../cost/pattern-record';
 import type { BorrowedMatrix } from '../dense/borrowed-matrix';
 import type { LinearSystem } from '../linear-system';
 import type { Matrix } from '../matrix';
+import type { Aggregates } from '../multigrid/hierarchy';
 import { Recent } from '../recent';
 import { Refusal } from '../refusal';
 import type { IPlace } from '../solver';
@@ -30,6 +31,7 @@ export interface IFactored {
   /** Where the system reads a dense matrix. */
   borrowed?: BorrowedMatrix;
   analysis?: Analysis;
+  aggregates?: Aggregates;
   reusedAnalysis?: boolean;
   /** Its rounding may depend on the matrices that came before it. */
   followsOthers?: boolean;
@@ -238,6 +240,7 @@ export class FactorCache {
         dtype: key.dtype,
         order: system.order,
         method: system.method,
+        iterations: system.iterations,
         bytes: system.bytes,
         hits,
         reusedAnalysis,

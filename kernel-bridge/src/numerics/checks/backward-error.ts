@@ -131,7 +131,7 @@ export function sparseResidual(matrix: ICsr, x: Matrix, b: Matrix): IResidual {
 const { epsilon: EPSILON, smallest: SMALLEST } = DTYPES.float64;
 
 /** rs = bs − A xs, and terms = |bs| + |A| |xs|. */
-function subtractReal(
+export function subtractReal(
   indptr: Int32Array,
   indices: Int32Array,
   data: Floats,

@@ -1,34 +1,43 @@
-/** One sparse call's choice between the bridge and the original, in time and in memory. */
+/** One sparse call's choice between iterating, factoring and the original, in time and in memory. */
 import { policyOf } from '../../protocol/causes';
-import {
-  type History,
-  type Ordering,
-  type Pace,
-  type PricedMethod,
-  type Quote
+import type {
+  History,
+  Ordering,
+  PricedMethod,
+  Quote
 } from '../../protocol/cost';
+import type { ForcedMethod } from '../../protocol/placement';
+import { type IBudget, UNLIMITED } from '../multigrid/solver';
+import { isUnsuited, unsuited } from '../multigrid/unsuited';
 import { Refusal } from '../refusal';
 import type { IStored } from '../sparse/csr';
 import { looksSymmetric } from '../sparse/pattern';
 import type { ISparseRoutines, SparseMethod } from '../sparse/system';
 import { glance } from './glance';
+import {
+  budgetFor,
+  isIteratingQuicker,
+  lifeOf,
+  type Outlook,
+  outlookOf
+} from './iterating';
 import { likelyMethod } from './likely-method';
-import { hasPace, paceOf } from './pace';
+import { Offers, type Past, UNTRIED } from './offers';
 import type { PatternRecord } from './pattern-record';
-import { bridgePrices, lookupPrice, originalPrices } from './prices';
-import { type ISurvey, originalFill, survey } from './survey';
+import { USUAL_EFFORT } from './prices';
+import { type ISurvey, survey } from './survey';
 import { afterLosses, type IOffer, solving, weigh } from './weighing';
 
-/** The share of a first factorization's price that is left once the pattern is analysed. */
-const REFACTORING = { cholesky: 0.7, lu: 0.6, matched: 0.7 };
-
-type Past = Pick<PatternRecord, 'correction' | 'isAnalysed' | 'losses'>;
-const UNTRIED: Past = { correction: 1, isAnalysed: false, losses: [] };
+/** The effort that stands for giving up, as a multiple of the usual. */
+const MOST_EFFORT = 100;
+/** Of our factors, for each entry of both triangles. */
+const FACTOR_BYTES = { cholesky: 4, lu: 8, matched: 8 };
 
 export class Choice {
   constructor(matrix: IStored, call: Choice.ICall) {
     this._matrix = matrix;
     this._call = call;
+    this._offers = new Offers(matrix, call);
   }
 
   /** Once the call is weighed. */
@@ -36,40 +45,88 @@ export class Choice {
 
   /** Throws if the bridge would not gain even by its quickest method. It reads no value. */
   screen(): void {
-    const thin = glance(this._matrix, this._call.ordering === 'natural');
+    const outlook = this._matrix.width === 1 ? 'good' : 'hopeless';
+    const thin = this._glance();
     if (thin) {
-      this._weigh({ free: thin, symmetric: thin }, 'cholesky', UNTRIED);
+      this._weigh(thin, 'cholesky', outlook, UNTRIED);
     }
-    this._weigh(this._survey(), 'cholesky', this._call.record());
+    this._weigh(this._survey(), 'cholesky', outlook, this._call.record());
   }
 
-  /** Throws unless the bridge is expected to gain. */
-  requireGain(): void {
-    if (!this._call.history) {
-      return;
+  /**
+   * How long multigrid may try before any other method; `null` where it should not.
+   * Throws unless the bridge is expected to gain.
+   */
+  plan(): IBudget | null {
+    const { history, routines, forced, isAuto, record } = this._call;
+    record().requireValid(this._matrix);
+    if (!history && !this._mayIterate) {
+      return null;
     }
-    const record = this._call.record();
-    const found = this._survey();
-    this._method = likelyMethod(this._matrix);
-    this._price = this._weigh(found, this._method, record) / record.correction;
+    if (forced === 'multigrid' && this._mayIterate) {
+      return UNLIMITED;
+    }
+    const past = isAuto ? record() : UNTRIED;
+    const found = (history ? null : this._glance()) ?? this._survey();
+    const method = likelyMethod(this._matrix);
+    const { factoring, iterates } = this._weigh(
+      found,
+      method,
+      outlookOf(this._matrix),
+      past
+    );
     this._start = performance.now();
+    const { original, bridge, columns } = factoring;
+    if (!iterates) {
+      const price = bridge.factor + (columns ? solving(bridge, columns) : 0);
+      this._method = method;
+      this._price = history ? price / past.correction : 0;
+      return null;
+    }
+    if (!history && !routines.factor) {
+      return UNLIMITED;
+    }
+    const isOriginalNext =
+      history && (!routines.factor || original.factor < bridge.factor);
+    return budgetFor(
+      this._matrix,
+      this._offers.iterating(found, 1).bridge,
+      isOriginalNext ? original : bridge,
+      routines.factor ? this._call.yields : 'never'
+    );
   }
 
-  /** Throws if a method that was not priced would take longer than the original. */
+  /** Throws if a direct method that was not priced would take longer than the original. */
   admit(method: SparseMethod): void {
     const { history } = this._call;
     const isFirst = this._tried++ === 0;
     if (!history) {
       return;
     }
-    if (isFirst && (method === 'cholesky' || this._method !== 'cholesky')) {
+    const isPlain = isFirst && (method === 'cholesky' || method === 'lu');
+    if (
+      isFirst &&
+      this._method &&
+      (method === 'cholesky' || this._method !== 'cholesky')
+    ) {
       return;
     }
-    const next = isFirst && method === 'lu' ? 'lu' : 'matched';
-    const offer = this._offer(this._survey(), history, next, UNTRIED);
-    if (weigh({ ...offer, later: Infinity }, history)) {
+    const found = this._survey();
+    const next = isPlain ? method : 'matched';
+    const offer = this._offers.factoring(found, next, UNTRIED);
+    if (
+      weigh({ ...offer, later: Infinity }, history) &&
+      this._fits(found.free.entries)
+    ) {
       throw leave('The method that this matrix needs is faster in the kernel.');
     }
+  }
+
+  /** Hears the entries multiplied for a right-hand side, or infinity where multigrid gave up. It outlasts the call. */
+  learner(): (entries: number) => void {
+    const record = this._call.record();
+    const usual = USUAL_EFFORT * this._matrix.indices.length;
+    return entries => (record.effort = Math.min(entries / usual, MOST_EFFORT));
   }
 
   succeeded(): void {
@@ -83,7 +140,10 @@ export class Choice {
     if (this._tried) {
       this._call.record().lost(this._elapsed);
     }
-    return wouldRaise(error) && this._originalMayFit()
+    if (isUnsuited(error)) {
+      return this._withNoFactors(error);
+    }
+    return wouldRaise(error) && this._lackOfOriginal() === null
       ? leave(
           'Our factors would not fit in memory, and those of the original may.'
         )
@@ -94,100 +154,120 @@ export class Choice {
     return (performance.now() - this._start) / 1000;
   }
 
+  private get _mayIterate(): boolean {
+    const { routines, forced } = this._call;
+    return routines.kernels !== undefined && forced !== 'direct';
+  }
+
+  private _glance(): ISurvey | null {
+    const thin = glance(this._matrix, this._call.ordering === 'natural');
+    return thin && { free: thin, symmetric: thin };
+  }
+
   private _survey(): ISurvey {
     const record = this._call.record();
     record.requireValid(this._matrix);
     return (record.survey ??= survey(this._matrix));
   }
 
-  /** Returns the bridge's price, or throws. */
-  private _weigh(found: ISurvey, method: PricedMethod, past: Past): number {
-    const { history, routines } = this._call;
+  /** Throws where the original is expected to be faster. */
+  private _weigh(
+    found: ISurvey,
+    method: PricedMethod,
+    outlook: Outlook,
+    past: Past
+  ): { factoring: IOffer; iterates: boolean } {
+    const { history, routines, columns } = this._call;
+    const demand = { columns, solves: history?.solves ?? null };
+    let factoring = this._offers.factoring(found, method, past);
+    const effort = outlook === 'hopeless' ? MOST_EFFORT : past.effort;
+    const iterating = this._mayIterate
+      ? this._offers.iterating(found, effort)
+      : null;
+    const iterates =
+      iterating !== null &&
+      (!routines.factor ||
+        isIteratingQuicker(
+          iterating.bridge,
+          factoring.bridge,
+          demand,
+          outlook
+        ) ||
+        !this._hasRoom(FACTOR_BYTES[method] * found.symmetric.entries));
     if (!history) {
-      return 0;
+      return { factoring, iterates };
     }
-    let offer = this._offer(found, history, method, past);
     // Timing the library takes a tenth of a second, so it waits for a call that may be taken.
-    if (!this._mayMeasure && !weigh(offer, history)) {
-      this._mayMeasure = true;
-      offer = this._offer(found, history, method, past);
+    if (!iterates && !weigh(factoring, history) && this._offers.measure()) {
+      factoring = this._offers.factoring(found, method, past);
     }
-    const { original, bridge, columns } = offer;
-    const later = weigh(offer, history) ?? afterLosses(past.losses, history);
+    const { original, bridge } = iterates ? iterating : factoring;
+    const later = iterates
+      ? weigh(iterating, { ...history, solves: lifeOf(demand) })
+      : (weigh(factoring, history) ?? afterLosses(past.losses, history));
     // Time is no reason to run what could end the kernel.
     const askAfter = later && this._fits(found.free.entries) ? later : null;
-    const basis = { ...found, method, pace: this._pace(method) };
+    const basis = { ...found, method, pace: this._offers.pace(method) };
     this.quote = { original, bridge, basis, askAfter };
     if (askAfter) {
-      throw leave('The kernel is expected to be faster.', routines.slowness);
+      throw routines.factor
+        ? leave('The kernel is expected to be faster.', routines.slowness)
+        : unsuited('is not expected to be faster than the kernel');
     }
-    return bridge.factor + (columns ? solving(bridge, columns) : 0);
+    return { factoring, iterates };
   }
 
-  private _offer(
-    found: ISurvey,
-    history: History,
-    method: PricedMethod,
-    { correction, isAnalysed }: Past
-  ): IOffer {
-    const { ordering, columns, isRepeat } = this._call;
-    const matrix = this._matrix;
-    const ours = bridgePrices(matrix, found.symmetric, method, {
-      own: this._pace(method),
-      original: history.pace
-    });
-    const first = correction * ours.factor;
-    const again = REFACTORING[method] * first;
-    return {
-      original: originalPrices(
-        matrix,
-        originalFill(found, ordering),
-        ordering,
-        history.pace
-      ),
-      bridge: { ...ours, factor: isAnalysed ? again : first },
-      later: isRepeat ? lookupPrice(matrix) : again,
-      columns
-    };
+  /** Multigrid was all that the back end had. */
+  private _withNoFactors(error: Refusal): Refusal {
+    const { slowness } = this._call.routines;
+    return (
+      this._lackOfOriginal()?.with(error) ??
+      new Refusal(error.problem.cause, error.message, { fix: slowness })
+    );
   }
 
-  /** A GPU was chosen for being faster than the CPU, so it is priced as one. */
-  private _pace(method: PricedMethod): Pace | null {
-    const { routines } = this._call;
-    return routines.place.device === null &&
-      (this._mayMeasure || hasPace(routines))
-      ? paceOf(routines, method === 'cholesky' ? method : 'lu')
-      : null;
-  }
-
-  private _originalMayFit(): boolean {
+  /** `null` if the original's factors may fit. */
+  private _lackOfOriginal(): Refusal | null {
     const matrix = this._matrix;
     // Whoever orders such a matrix may know how to avoid all fill.
     if (this._call.ordering === 'natural' && !looksSymmetric(matrix)) {
-      return true;
+      return null;
     }
     // Its copy comes first, since the survey takes about as much.
     return (
-      this._fits(matrix.indices.length) &&
-      this._fits(this._survey().free.entries)
+      this._lack(this._bytesOf(matrix.indices.length)) ??
+      this._lack(this._bytesOf(this._survey().free.entries))
     );
   }
 
   /** Whether the host has room for so many of the original's values. */
   private _fits(entries: number): boolean {
+    return this._hasRoom(this._bytesOf(entries));
+  }
+
+  private _bytesOf(entries: number): number {
     const { data, width } = this._matrix;
+    return entries * width * data.BYTES_PER_ELEMENT;
+  }
+
+  private _hasRoom(bytes: number): boolean {
+    return this._lack(bytes) === null;
+  }
+
+  private _lack(bytes: number): Refusal | null {
     try {
-      this._call.routines.reserve?.(entries * width * data.BYTES_PER_ELEMENT);
-      return true;
+      this._call.routines.reserve?.(bytes);
+      return null;
     } catch (error) {
-      return !wouldRaise(error);
+      return wouldRaise(error) ? error : null;
     }
   }
 
   private readonly _matrix: IStored;
   private readonly _call: Choice.ICall;
+  private readonly _offers: Offers;
+  /** The direct method that was priced, if that is the plan. */
   private _method: PricedMethod | null = null;
-  private _mayMeasure = false;
   private _price = 0;
   private _tried = 0;
   private _start = performance.now();
@@ -203,10 +283,14 @@ export namespace Choice {
     history: History | null;
     columns: number | null;
     isRepeat: boolean;
+    /** The choice may depend on earlier calls. */
+    isAuto: boolean;
+    forced?: ForcedMethod;
+    yields: IBudget['yields'];
   }
 }
 
-function wouldRaise(error: unknown): boolean {
+function wouldRaise(error: unknown): error is Refusal {
   return (
     error instanceof Refusal && policyOf(error.problem).raises === 'MemoryError'
   );

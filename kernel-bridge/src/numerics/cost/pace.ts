@@ -3,7 +3,7 @@ import { type IReference, type Pace, REFERENCES } from '../../protocol/cost';
 import { Matrix } from '../matrix';
 import { isLackOfMemory } from '../refusal';
 import type { ICsr } from '../sparse/csr';
-import type { ISparseRoutines } from '../sparse/system';
+import type { Factor } from '../sparse/system';
 
 /** The best counts, so that other work on the machine does not. */
 const RUNS = 4;
@@ -12,23 +12,23 @@ type Method = 'cholesky' | 'lu';
 
 const measured = new WeakMap<object, Record<Method, Pace>>();
 
-export function hasPace(routines: ISparseRoutines): boolean {
-  return measured.has(routines);
+export function hasPace(factor: Factor): boolean {
+  return measured.has(factor);
 }
 
 /** Measured once for each library; `null` while memory is too short for that. */
-export function paceOf(routines: ISparseRoutines, method: Method): Pace | null {
+export function paceOf(factor: Factor, method: Method): Pace | null {
   const measure = (each: Method): Pace => {
-    const [light, solve] = time(routines, each, REFERENCES.light);
-    const [heavy] = time(routines, each, REFERENCES.heavy);
+    const [light, solve] = time(factor, each, REFERENCES.light);
+    const [heavy] = time(factor, each, REFERENCES.heavy);
     return { light, heavy, solve };
   };
   try {
-    const known = measured.get(routines) ?? {
+    const known = measured.get(factor) ?? {
       cholesky: measure('cholesky'),
       lu: measure('lu')
     };
-    measured.set(routines, known);
+    measured.set(factor, known);
     return known[method];
   } catch (error) {
     if (isLackOfMemory(error)) {
@@ -38,17 +38,13 @@ export function paceOf(routines: ISparseRoutines, method: Method): Pace | null {
   }
 }
 
-function time(
-  routines: ISparseRoutines,
-  method: Method,
-  reference: IReference
-): number[] {
+function time(factor: Factor, method: Method, reference: IReference): number[] {
   const matrix = build(reference);
   const b = Matrix.zeros('float64', matrix.order);
   let [factoring, solving] = [Infinity, Infinity];
   for (let run = 0; run < RUNS; run++) {
     let start = performance.now();
-    const factors = routines.factor(matrix, method, new Map());
+    const factors = factor(matrix, method, new Map());
     factoring = Math.min(factoring, performance.now() - start);
     try {
       for (let solve = 0; solve < RUNS; solve++) {

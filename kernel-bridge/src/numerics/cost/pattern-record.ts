@@ -10,6 +10,8 @@ export class PatternRecord {
   survey: ISurvey | null = null;
   /** The seconds lost on each of the latest calls in a row that were refused. */
   losses: number[] = [];
+  /** What multigrid last took here for a right-hand side, as a multiple of the usual. */
+  effort = 1;
   /** Fingerprints of values whose factors gave way to a successor's. */
   readonly recycled = new Set<string>();
   /** One of those came back, so this pattern's factors are worth keeping. */

@@ -9,6 +9,7 @@ import type {
   PricedMethod,
   Prices
 } from '../../protocol/cost';
+import type { IKernelSet } from '../multigrid/kernels';
 import type { IPattern } from '../sparse/csr';
 import WEIGHTS from './weights.json';
 
@@ -66,13 +67,39 @@ export function bridgePrices(
   });
 }
 
+/** Where the original was not timed, prices are those of the machine on which the weights were fitted. */
+export const FITTED_PACE: Pace = WEIGHTS.columns.pace;
+
+/** Stored entries that multigrid multiplies for one right-hand side, for each of the matrix, on a plain mesh. */
+export const USUAL_EFFORT = 130;
+
+/**
+ * Its set-up stands for factoring.
+ *
+ * @param effort As a multiple of the usual one.
+ */
+export function multigridPrices(
+  matrix: ISized,
+  kernels: IKernelSet['name'],
+  pace: Pace,
+  effort = 1
+): Prices {
+  const { factor, solve, column } = prices(
+    WEIGHTS[kernels],
+    matrix,
+    { entries: 0, flops: 0 },
+    part => pace[part] / FITTED_PACE[part]
+  );
+  return { factor, solve: effort * solve, column: effort * column };
+}
+
 /** For finding that a matrix is in the cache. */
 export function lookupPrice({ indices, width }: ISized): number {
   return TRIP_SECONDS + 1e-9 * indices.length * (4 + 8 * width);
 }
 
 function prices(
-  weights: IWeights,
+  weights: Omit<IWeights, 'pace'>,
   { order, indices, width }: ISized,
   fill: Fill,
   slowness: (part: keyof Pace) => number

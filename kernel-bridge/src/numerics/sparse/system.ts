@@ -10,6 +10,9 @@ import { DTYPES } from '../dtypes';
 import { direct, type IFactors } from '../factors';
 import { LinearSystem } from '../linear-system';
 import { least } from '../matrix';
+import type { IKernelSet } from '../multigrid/kernels';
+import { type IMultigrid, withMultigrid } from '../multigrid/method';
+import { once } from '../once';
 import { requireFinite } from '../refusal';
 import type { IMethod, IOperator, IPlace } from '../solver';
 import { byteLength, type ICsr, transpose } from './csr';
@@ -35,15 +38,18 @@ export interface ISparseFactors extends IFactors {
   refactor?(matrix: ICsr, method: SparseMethod): ISparseFactors | null;
 }
 
-/** What a library must offer to solve sparse systems. */
+/** May use the analysis if it covers the method, and add to it if not. */
+export type Factor = (
+  matrix: ICsr,
+  method: SparseMethod,
+  analysis: Analysis
+) => ISparseFactors;
+
+/** What a back end offers for sparse systems: a way to factor, kernels to iterate with, or both. */
 export interface ISparseRoutines {
   readonly place: IPlace;
-  /** May use the analysis if it covers the method, and add to it if not. */
-  factor: (
-    matrix: ICsr,
-    method: SparseMethod,
-    analysis: Analysis
-  ) => ISparseFactors;
+  factor?: Factor;
+  kernels?: IKernelSet;
   /** Throws a `Refusal` unless the host has this many bytes to spare. A library on the CPU has it. */
   reserve?: (bytes: number) => void;
   /** Why the library is slower here than it could be, as a sentence. */
@@ -66,7 +72,7 @@ export function sparseSystem(
 }
 
 /**
- * A sparse matrix and the ways to factor it, always in double precision: in single,
+ * A sparse matrix and the ways to solve with it, always in double precision: in single,
  * a solver that does not pivot freely has too few digits to refine its way back.
  *
  * @param stored The index and value arrays, read as rows whatever the format. They must have passed `validate`.
@@ -75,7 +81,8 @@ export function sparseProblem(
   stored: ICsr,
   { format, dtype }: { format: 'csr' | 'csc'; dtype: FloatType },
   analysis: Analysis,
-  routines: ISparseRoutines
+  { factor }: Pick<ISparseRoutines, 'factor'>,
+  multigrid: IMultigrid | null = null
 ): { operator: IOperator; methods: IMethod[] } {
   requireFinite(stored.data, 'matrix');
   const flipped = isSymmetric(stored) ? stored : transpose(stored);
@@ -91,19 +98,33 @@ export function sparseProblem(
     throw nearlySingular(conditionLimit(dtype), 'at least');
   }
 
-  const methods: SparseMethod[] = [];
-  const symmetry = symmetryOf(a, aTransposed, scaling);
-  if (
-    symmetry === 'hermitian' &&
-    hasPositiveDiagonal(a) &&
-    !hasNegativeTotal(a)
-  ) {
-    methods.push('cholesky');
-  }
-  if (symmetry) {
-    methods.push(symmetry);
-  }
-  methods.push('lu');
+  const symmetry = once(() => symmetryOf(a, aTransposed, scaling));
+  const factoring = (
+    method: SparseMethod,
+    applies: () => boolean
+  ): IMethod[] =>
+    factor
+      ? [
+          direct({
+            name: method === 'cholesky' || method === 'lu' ? method : 'ldl',
+            footprint: FOOTPRINTS[method],
+            applies,
+            factor: () => factor(a, method, analysis)
+          })
+        ]
+      : [];
+  const methods = [
+    factoring(
+      'cholesky',
+      () =>
+        symmetry() === 'hermitian' &&
+        hasPositiveDiagonal(a) &&
+        !hasNegativeTotal(a)
+    ),
+    factoring('hermitian', () => symmetry() === 'hermitian'),
+    factoring('symmetric', () => symmetry() === 'symmetric'),
+    factoring('lu', () => true)
+  ].flat();
 
   return {
     operator: {
@@ -118,12 +139,8 @@ export function sparseProblem(
       residual: (x, b, transposed) =>
         sparseResidual(transposed ? aTransposed : a, x, b)
     },
-    methods: methods.map(method =>
-      direct({
-        name: method === symmetry ? 'ldl' : method,
-        footprint: FOOTPRINTS[method],
-        factor: () => routines.factor(a, method, analysis)
-      })
-    )
+    methods: multigrid
+      ? withMultigrid(methods, { a, flipped: aTransposed, scaling }, multigrid)
+      : methods
   };
 }

@@ -4,6 +4,7 @@ import type * as z from 'zod';
 import type { FactorCache } from '../../numerics/cache/factor-cache';
 import type { Operands } from '../../numerics/operands';
 import type { Transposition } from '../../protocol/arrays';
+import type { Solved } from '../../protocol/common';
 import type { Quote } from '../../protocol/cost';
 import type { Placement } from '../../protocol/placement';
 import type { IWork } from './work';
@@ -87,6 +88,8 @@ export interface ICallContext {
   placement: Placement;
   /** Set by a call that was weighed, whether it was then taken or not. */
   quote?: Quote | null;
+  /** Set by a solve. */
+  solved?: Solved;
 }
 
 /** Joins a definition to its schema, whose `kind` names it. */

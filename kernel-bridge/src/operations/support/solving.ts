@@ -55,13 +55,19 @@ export function solveByHandle(
 export function solveWith(
   { system, reused }: IFound,
   operation: Solve,
-  { operands }: ICallContext
+  context: ICallContext
 ): boolean {
+  let iterations = 0;
   if (operation.system) {
     const { b, x, trans } = operation.system;
-    for (const at of operands.slices(x)) {
+    for (const at of context.operands.slices(x)) {
       system.solve(at(b), at(x), trans);
+      iterations += system.iterations ?? 0;
     }
   }
+  context.solved = {
+    method: system.method,
+    iterations: system.iterations === null ? null : iterations
+  };
   return reused;
 }

@@ -104,6 +104,10 @@ function setIn(
     );
   const blas = [...near(cublas, `libcublasLt.so.${major}`), cublas];
   const [cusolver] = near(cublas, `libcusolver.so.${major - 1}`);
+  const [cusparse] = near(cusolver ?? cublas, 'libcusparse.so.12');
+  const sparse = cusparse
+    ? [...near(cusparse, `libnvJitLink.so.${major}`), cusparse]
+    : [];
   const cudss = find(
     ['libcudss.so.1', 'libcudss.so.0'],
     [...folders, ...cudssFolders],
@@ -116,13 +120,8 @@ function setIn(
     major,
     libraries: {
       cublas: blas,
-      ...(cusolver && {
-        cusolver: [
-          ...blas,
-          ...near(cusolver, `libnvJitLink.so.${major}`, 'libcusparse.so.12'),
-          cusolver
-        ]
-      }),
+      ...(cusolver && { cusolver: [...blas, ...sparse, cusolver] }),
+      ...(cusparse && { cusparse: sparse }),
       ...(cudss && { cudss: [...blas, cudss] })
     },
     compiler: nvrtc ? [...builtinsOf(nvrtc, major), nvrtc] : []
