@@ -8,6 +8,7 @@ import chart
 import costs
 import fit
 import handles
+import multigrid
 import numpy as np
 import scipy
 import speed
@@ -92,8 +93,7 @@ def search_for_losses(options: argparse.Namespace) -> None:
 def main() -> None:
     options = parse()
     if options.fit:
-        speed.warm_up()
-        fit.fit(fit.collect(), options.write)
+        fit.fit(options.only or ["direct", "multigrid"], options.write)
         return
     if options.search is not None:
         search_for_losses(options)
@@ -106,13 +106,19 @@ def main() -> None:
     cases = [case for case in CASES if is_chosen(case.name, case.is_quick)]
     chosen_costs = [cost for cost in costs.COSTS if is_chosen(cost.name, cost.is_quick)]
     wants_gpu, wants_sweep = is_chosen(handles.NAME, False), is_chosen(sweep.NAME, False)
+    meshes = [
+        each for each in multigrid.MESHES if is_chosen(f"{multigrid.NAME}: {each.name}", False)
+    ]
+    wants_limits = is_chosen(f"{multigrid.NAME}: limits", False)
     if options.matrices:
         cases = [case for case in from_files(options.matrices) if is_chosen(case.name, True)]
-        chosen_costs, wants_gpu, wants_sweep = [], False, False
-    if not (cases or chosen_costs or wants_gpu or wants_sweep):
+        chosen_costs, meshes, wants_gpu, wants_sweep, wants_limits = [], [], False, False, False
+    if not (cases or chosen_costs or meshes or wants_limits or wants_gpu or wants_sweep):
         names = [case.name for case in CASES] + [cost.name for cost in costs.COSTS]
         raise SystemExit(
-            "\n  ".join(["Nothing matches. There are:", *names, sweep.NAME, handles.NAME])
+            "\n  ".join(
+                ["Nothing matches. There are:", *names, multigrid.NAME, sweep.NAME, handles.NAME]
+            )
         )
 
     def shown(row: Row) -> Row:
@@ -130,6 +136,21 @@ def main() -> None:
         row = shown(speed.measure(case, repeats))
         if options.write:
             publish(machine, [row], [])
+    if meshes:
+        print()
+        shown(multigrid.COLUMNS)
+    for mesh in meshes:
+        row = shown(multigrid.measure(mesh, repeats))
+        if options.write:
+            MANUAL.update(
+                "meshes", multigrid.COLUMNS, [row], [each.name for each in multigrid.MESHES]
+            )
+    if wants_limits:
+        print()
+        for figure in (figures := multigrid.figures(min(repeats, 3))):
+            shown(figure.row())
+        if options.write:
+            MANUAL.write_figures("limits", figures)
     if chosen_costs:
         print()
         shown(costs.COLUMNS)

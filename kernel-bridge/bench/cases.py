@@ -119,7 +119,7 @@ def _mixed_dense_loop(order: int) -> Work:
 
 
 CASES = [
-    Case("3-D Poisson, 40³", lambda: _sparse(grid(40, 3)), 20, 1.3),
+    Case("3-D Poisson, 40³", lambda: _sparse(grid(40, 3)), 80, 1.3),
     Case("3-D convection–diffusion, 30³", lambda: _sparse(grid(30, 3, 0.5)), 8, 0.95, True),
     Case("3-D elasticity, 49,152 unknowns", lambda: _sparse(matrices.elasticity()), 10, 1.3),
     Case("2-D Poisson, 500²", lambda: _sparse(grid(500, 2)), 2.5, 1.2, True),
@@ -177,6 +177,7 @@ CASES = [
     Case("Loop of products and sparse solves", _mixed_loop, is_quick=True),
     Case("Loop of products and dense solves, n = 2000", lambda: _mixed_dense_loop(2000)),
     Case("Loop of products and dense solves, n = 3000", lambda: _mixed_dense_loop(3000)),
+    Case("Portable: 3-D Poisson, 40³", lambda: _sparse(grid(40, 3)), 30, library="portable"),
     Case("SuiteSparse: 3-D Poisson, 25³", lambda: _sparse(grid(25, 3)), library="suitesparse"),
     Case("SuiteSparse: 2-D Poisson, 500²", lambda: _sparse(grid(500, 2)), library="suitesparse"),
     Case(

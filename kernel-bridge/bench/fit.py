@@ -11,10 +11,12 @@ from unittest import mock
 
 import numpy as np
 import scipy.optimize
-from matrices import grid
+import scipy.sparse as sp
+from matrices import elasticity, grid
 from scipy.sparse.linalg import splu
 from search import structures
 from search.sizes import Effort, order_for
+from speed import bridge_with
 from tables import ROOT
 from watch import empty_cache
 
@@ -25,6 +27,7 @@ from linalg_bridge.libraries.scipy.pace import superlu_pace
 
 WEIGHTS = ROOT / "kernel-bridge" / "src" / "numerics" / "cost" / "weights.json"
 _ORDERINGS = {"columns": "COLAMD", "symmetric": "MMD_AT_PLUS_A", "natural": "NATURAL"}
+_KERNELS = {"threaded": "mkl", "portable": "portable"}
 _COLUMNS = 16
 #: The survey only bounds their fill, so they would teach the weights its error.
 _BOUNDED = {*structures.DIRECTED, "small-world graph", "diagonal blocks of 50"}
@@ -78,8 +81,8 @@ def _best(call: Callable[[], object], runs: int) -> float:
     return min(seconds() for _ in range(runs))
 
 
-def _times(a: Any, ordering: str) -> dict[str, float]:
-    factoring, b = [], a @ np.random.default_rng(0).standard_normal((a.shape[0], _COLUMNS))
+def _times(a: Any, ordering: str, columns: int = _COLUMNS) -> dict[str, float]:
+    factoring, b = [], a @ np.random.default_rng(0).standard_normal((a.shape[0], columns))
     for _ in range(2):
         lu: Any = None
         empty_cache()
@@ -87,8 +90,8 @@ def _times(a: Any, ordering: str) -> dict[str, float]:
         lu = splu(a, ordering)
         factoring.append(time.perf_counter() - start)
     one = b[:, 0].copy()
-    solve, block = _best(lambda: lu.solve(one), 10), _best(lambda: lu.solve(b), 2)
-    return {"factor": min(factoring), "solve": solve, "column": block / _COLUMNS}
+    solve, block = _best(lambda: lu.solve(one), min(columns, 10)), _best(lambda: lu.solve(b), 2)
+    return {"factor": min(factoring), "solve": solve, "column": block / columns}
 
 
 def _in_bridge(a: Any) -> tuple[dict[str, float], Any]:
@@ -111,7 +114,7 @@ def _in_bridge(a: Any) -> tuple[dict[str, float], Any]:
     return times, is_whole and outcomes[0].quote and outcomes[0].quote["basis"]
 
 
-def collect() -> list[Sample]:
+def _direct_samples() -> list[Sample]:
     samples = []
     for name, a, solvers in _matrices(np.random.default_rng(0)):
         times, basis = _in_bridge(a)
@@ -131,22 +134,49 @@ def collect() -> list[Sample]:
     return samples
 
 
-def paces() -> dict[str, dict[str, float]]:
+def _multigrid_samples() -> Iterator[Sample]:
+    """On meshes with few and with many entries to a row."""
+    full = sp.diags_array([1.0, 1.0, 1.0], offsets=[-1, 0, 1], shape=(36, 36))
+    full = sp.csr_array(sp.kron(sp.kron(full, full), full))
+    meshes = [grid(side, 2) for side in (100, 300, 700)] + [grid(side, 3) for side in (20, 40, 64)]
+    meshes += [
+        grid(40, 3, 0.5),
+        sp.csc_array(27 * sp.eye_array(36**3) - full),
+        elasticity((24, 24, 24)).tocsc(),
+    ]
+    none = {"symmetric": {"entries": 0, "flops": 0}}
+    for solver, backend in _KERNELS.items():
+        with bridge_with(SPARSE=backend, METHOD="multigrid"), linalg_bridge.route():
+            for a in meshes:
+                sizes = {"name": "mesh", "order": a.shape[0], "entries": a.nnz, "solver": solver}
+                yield sizes | none | _times(a, "COLAMD", 2)
+                print(solver, a.shape[0], flush=True)
+
+
+def _superlu_pace() -> dict[str, float]:
+    """The best of some."""
+    runs = []
+    for _ in range(12):
+        superlu_pace.cache_clear()
+        runs.append(superlu_pace())
+    return _least(runs)
+
+
+def _least(runs: list[Any]) -> dict[str, float]:
+    return {part: _rounded(min(each[part] for each in runs)) for part in runs[0]}
+
+
+def _paces() -> dict[str, dict[str, float]]:
     """By solver, each the best of some new bridges."""
     seen = defaultdict(list)
     for _ in range(12):
         session.close()
-        superlu_pace.cache_clear()
         for drift, solvers in ((0, ["cholesky"]), (0.5, ["lu", "matched"])):
             pace = _in_bridge(grid(110, 2, drift))[1]["pace"]
             for solver in solvers:
                 seen[solver].append(pace)
-        for solver in _ORDERINGS:
-            seen[solver].append(superlu_pace())
-    return {
-        solver: {part: _rounded(min(each[part] for each in runs)) for part in runs[0]}
-        for solver, runs in seen.items()
-    }
+    original = dict.fromkeys(_ORDERINGS, _superlu_pace())
+    return {solver: _least(runs) for solver, runs in seen.items()} | original
 
 
 def _rounded(value: float) -> float:
@@ -162,7 +192,7 @@ def _weights(samples: list[Sample], part: str) -> tuple[list[float], float]:
         return [1, sample["order"], sample["entries"], fill["entries"], *flops]
 
     shares = np.array([np.divide(sizes(each), 1e9 * each[part]) for each in samples])
-    units = 1 / np.median(shares, axis=0) / shares.shape[1]
+    units = np.array([each and 1 / each for each in np.median(shares, axis=0)]) / shares.shape[1]
     least = np.zeros(len(units))
     solids = [row[-1] for row, each in zip(shares, samples, strict=True) if "3-D" in each["name"]]
     if part == "factor" and solids:
@@ -181,9 +211,17 @@ def _weights(samples: list[Sample], part: str) -> tuple[list[float], float]:
     return weights, float(np.exp(found.fun.std()))
 
 
-def fit(samples: list[Sample], writes: bool) -> None:
-    table: dict[str, Any] = {}
-    for solver, pace in paces().items():
+def fit(wanted: list[str], writes: bool) -> None:
+    """`wanted` may name ``direct`` and ``multigrid``. The other's weights stay."""
+    table, samples, paces = json.loads(WEIGHTS.read_bytes()), [], {}
+    if "direct" in wanted:
+        with bridge_with(METHOD="direct"):
+            samples += _direct_samples()
+            paces |= _paces()
+    if "multigrid" in wanted:
+        samples += _multigrid_samples()
+        paces |= dict.fromkeys(_KERNELS, _superlu_pace())
+    for solver, pace in paces.items():
         own, table[solver] = [each for each in samples if each["solver"] == solver], {"pace": pace}
         for part in ("factor", "solve", "column"):
             table[solver][part], error = _weights(own, part)

@@ -44,14 +44,60 @@ def chain_steps(cells: int, count: int) -> list[Any]:
     return [sp.csc_array(sp.kron(each, sp.eye_array(3)) + mixing) for each in steps]
 
 
-def elasticity() -> Any:
-    """A cantilever of trilinear bricks, clamped at one end: 49,152 unknowns."""
+def elasticity(cells: tuple[int, int, int] = (64, 15, 15)) -> Any:
+    """A block of trilinear bricks, clamped at one end. By default a cantilever of 49,152 unknowns."""
     import skfem
     from skfem.models.elasticity import lame_parameters, linear_elasticity
 
-    side = np.linspace(0, 1, 16)
-    mesh = skfem.MeshHex.init_tensor(np.linspace(0, 4, 65), side, side)
-    basis = skfem.Basis(mesh, skfem.ElementVector(skfem.ElementHex1()), intorder=2)
-    stiffness = skfem.asm(linear_elasticity(*lame_parameters(1e3, 0.3)), basis)
+    def basis_of(*counts: int) -> Any:
+        mesh = skfem.MeshHex.init_tensor(*(np.arange(each + 1.0) for each in counts))
+        return skfem.Basis(mesh, skfem.ElementVector(skfem.ElementHex1()), intorder=2)
+
+    # All bricks are alike, and assembling each anew would take longer than the benchmark.
+    one, basis = basis_of(1, 1, 1), basis_of(*cells)
+    own = one.element_dofs[:, 0]
+    brick = linear_elasticity(*lame_parameters(1e3, 0.3)).assemble(one).toarray()[own][:, own]
+    dofs = basis.element_dofs.T
+    places = dofs.repeat(24, axis=1).ravel(), np.tile(dofs, 24).ravel()
+    stiffness = sp.csr_array((np.tile(brick.ravel(), len(dofs)), places))
     clamped = basis.get_dofs(lambda x: x[0] == 0)
     return sp.csr_array(skfem.condense(stiffness, D=clamped, expand=False))
+
+
+def ball(refinements: int) -> Any:
+    """Poisson's equation on tetrahedra."""
+    import skfem
+    from skfem.models.poisson import laplace
+
+    mesh = skfem.MeshTet.init_ball(refinements)
+    stiffness = laplace.assemble(skfem.Basis(mesh, skfem.ElementTetP1(), intorder=1))
+    return sp.csr_array(skfem.condense(stiffness, D=mesh.boundary_nodes(), expand=False))
+
+
+def _gradient(side: int) -> list[Any]:
+    """From the cells of a cube to the faces between them, for each axis."""
+    step = sp.diags_array([-1.0, 1.0], offsets=[0, 1], shape=(side - 1, side))
+    return [
+        sp.kron(sp.kron(sp.eye_array(side**axis), step), sp.eye_array(side ** (2 - axis)), "csr")
+        for axis in range(3)
+    ]
+
+
+def with_contrast(side: int, contrast: float) -> Any:
+    """Finite volumes, each with its own conductivity, held at one face."""
+    cells = contrast ** np.random.default_rng(0).random(side**3)
+    gradient = sp.vstack(_gradient(side))
+    faces = sp.diags_array(2 / (abs(gradient) @ (1 / cells)))
+    return gradient.T @ faces @ gradient + sp.diags_array(cells * (np.arange(side**3) < side**2))
+
+
+def helmholtz(side: int, points_to_a_wave: float) -> Any:
+    return grid(side, 3) - (2 * np.pi / points_to_a_wave) ** 2 * sp.eye_array(side**3)
+
+
+def stokes(side: int) -> Any:
+    """On a staggered grid, with one pressure fixed."""
+    lines = [[grid(side - (axis == along), 1) for axis in (2, 1, 0)] for along in range(3)]
+    viscous = sp.block_diag([sp.kronsum(sp.kronsum(z, y), x) for z, y, x in lines])
+    gradient = sp.vstack(_gradient(side), "csc")[:, 1:]
+    return sp.block_array([[viscous, gradient], [gradient.T, None]], format="csc")

@@ -4,7 +4,7 @@ import contextlib
 import os
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from statistics import median
 from typing import Any
 from unittest import mock
@@ -43,20 +43,28 @@ def warm_up() -> None:
             for a in (matrices.grid(90, 2), matrices.grid(13, 3, drift=1)):
                 spsolve(k * a, np.ones(a.shape[0]))
     with linalg_bridge.route():
+        for drift in (0, 1):
+            spsolve(matrices.grid(33, 3, drift), np.ones(33**3))
         np.linalg.solve(np.eye(3100) + 1, np.ones(3100))
 
 
-def measure(case: Case, repeats: int) -> Row:
-    if case.library is None:
-        return _measure(case, repeats)
+@contextlib.contextmanager
+def bridge_with(**settings: str) -> Iterator[None]:
+    """A new bridge, warmed up, with these variables after ``LINALG_BRIDGE_``."""
+    variables = {f"LINALG_BRIDGE_{name}": value for name, value in settings.items()}
     try:
-        with mock.patch.dict(os.environ, LINALG_BRIDGE_SPARSE=case.library):
+        with mock.patch.dict(os.environ, variables):
             session.close()
             warm_up()
-            return _measure(case, repeats)
+            yield
     finally:
         session.close()
         warm_up()
+
+
+def measure(case: Case, repeats: int) -> Row:
+    with bridge_with(SPARSE=case.library) if case.library else contextlib.nullcontext():
+        return _measure(case, repeats)
 
 
 class _Trial:
@@ -76,13 +84,13 @@ class _Trial:
         if sum(self.stock) >= _STOCK_SECONDS:
             self.stock.append(self.stock[-1])
             return
-        elapsed, self._expected, usage = _timed(self.work.run)
+        elapsed, self._expected, usage = timed(self.work.run)
         self.stock_peak = max(self.stock_peak, usage.peak_bytes)
         self.stock.append(elapsed)
 
     def run_routed(self) -> None:
         with linalg_bridge.route() as report:
-            elapsed, result, usage = _timed(self.work.run)
+            elapsed, result, usage = timed(self.work.run)
         empty_cache()
         _require_agreement(self.case, self.work, result, self._expected)
         self.routed.append(elapsed)
@@ -92,7 +100,7 @@ class _Trial:
         self.places = {call.backend for call in report.calls}
 
     def run_rival(self) -> None:
-        self.rival += _with_pypardiso(self.work)
+        self.rival += with_pypardiso(self.work)
 
 
 def _measure(case: Case, repeats: int) -> Row:
@@ -124,7 +132,7 @@ def _is_installed(library: str) -> bool:
     return bool(states[library] != "unavailable")
 
 
-def _timed(run: Callable[[], Any]) -> tuple[float, Any, Usage]:
+def timed(run: Callable[[], Any]) -> tuple[float, Any, Usage]:
     time.sleep(0.15)  # Let the other side's BLAS threads stop spinning.
     with watching() as usage, warnings.catch_warnings(action="ignore"):
         start = time.perf_counter()
@@ -133,13 +141,13 @@ def _timed(run: Callable[[], Any]) -> tuple[float, Any, Usage]:
     return elapsed, np.array(result), usage
 
 
-def _with_pypardiso(work: Work) -> list[float]:
+def with_pypardiso(work: Work) -> list[float]:
     """Its time with nothing kept from earlier calls; none where it is not installed."""
     with contextlib.suppress(ImportError):
         import pypardiso
 
         if run_with := work.run_with:
-            elapsed, _, _ = _timed(lambda: run_with(pypardiso.spsolve))
+            elapsed, _, _ = timed(lambda: run_with(pypardiso.spsolve))
             pypardiso.ps.free_memory(everything=True)
             time.sleep(0.2)  # MKL's threads spin for this long.
             return [elapsed]

@@ -165,7 +165,7 @@ describe('a set of CUDA libraries', () => {
   function toolkit(folder: string, major: number) {
     const blas = `${folder}/libcublas.so.${major}`;
     [blas, `${folder}/libnvJitLink.so.${major}`].forEach(each => library(each));
-    library(`${folder}/libcusparse.so.12`);
+    library(`${folder}/libcusparse.so.${Math.min(major, 12)}`);
     library(`${folder}/libcusolver.so.${Math.max(major - 1, 11)}`, blas);
     library(`${folder}/libcudss.so.0`, blas);
   }

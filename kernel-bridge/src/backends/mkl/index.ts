@@ -5,7 +5,7 @@ import type { ICallContext } from '../../operations/support/definition';
 import { type IBackend, runOperation } from '../backend';
 import { reserveBeside } from '../memory';
 import { PardisoFactors } from './factors';
-import { MklKernels } from './kernels';
+import { mklKernels } from './kernels';
 import { Mkl } from './library';
 import { mkl as manifest } from './manifest';
 import { refusingOversize } from './oversize';
@@ -19,7 +19,7 @@ export class MklBackend implements IBackend {
     this._routines = {
       place: { backend: manifest.name, device: null },
       reserve,
-      kernels: { name: 'threaded', open: () => new MklKernels(mkl) },
+      kernels: mklKernels(mkl),
       factor: refusingOversize(
         (...args) => new PardisoFactors(mkl, reserve, ...args)
       )

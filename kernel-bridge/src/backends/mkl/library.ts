@@ -8,11 +8,13 @@ const LP64_INTERFACE = 0;
 const NO_MEMORY = -2;
 /** What PARDISO's analysis may take for each byte of the matrix's values. */
 const ANALYSIS_SHARE = 10;
+/** With fewer numbers to read, waking a second thread costs more than it saves. */
+const FEWEST_FOR_THREADS = 50_000;
 
 /** The arguments of `pardiso`, all by reference. */
 type Pardiso = (...args: (ArrayBufferView | null)[]) => void;
 
-type Routine = (...args: unknown[]) => number;
+type Routine = (...args: unknown[]) => unknown;
 
 /** The few functions of MKL that PARDISO and multigrid need. */
 export class Mkl {
@@ -57,11 +59,16 @@ export class Mkl {
     this.threads = Math.min(limit ?? Infinity, this._mostThreads);
   }
 
-  /** One of its functions, by its C prototype. */
-  bind(prototype: string): Routine {
+  /**
+   * Call one of its functions by its C prototype.
+   *
+   * @param size About how many numbers it reads.
+   */
+  call(size: number, prototype: string, ...args: unknown[]): number {
     const routine = this._bound.get(prototype) ?? this._library.func(prototype);
     this._bound.set(prototype, routine);
-    return routine;
+    this.useThreads(size < FEWEST_FOR_THREADS ? 1 : this.threads);
+    return timeNative(() => routine(...args) as number);
   }
 
   useThreads(count: number): void {

@@ -73,6 +73,13 @@ export const FITTED_PACE: Pace = WEIGHTS.columns.pace;
 /** Stored entries that multigrid multiplies for one right-hand side, for each of the matrix, on a plain mesh. */
 export const USUAL_EFFORT = 130;
 
+/** Assumed: the set-up runs in TypeScript, and a solve takes the time of its checks on the host. */
+const ON_DEVICE: IWeights = {
+  ...WEIGHTS.portable,
+  solve: [1e7, 60, 20, 0],
+  column: [1e7, 60, 20, 0]
+};
+
 /**
  * Its set-up stands for factoring.
  *
@@ -84,11 +91,12 @@ export function multigridPrices(
   pace: Pace,
   effort = 1
 ): Prices {
+  const weights = kernels === 'device' ? ON_DEVICE : WEIGHTS[kernels];
   const { factor, solve, column } = prices(
-    WEIGHTS[kernels],
+    weights,
     matrix,
     { entries: 0, flops: 0 },
-    part => pace[part] / FITTED_PACE[part]
+    part => pace[part] / weights.pace[part]
   );
   return { factor, solve: effort * solve, column: effort * column };
 }
@@ -99,7 +107,7 @@ export function lookupPrice({ indices, width }: ISized): number {
 }
 
 function prices(
-  weights: Omit<IWeights, 'pace'>,
+  weights: IWeights,
   { order, indices, width }: ISized,
   fill: Fill,
   slowness: (part: keyof Pace) => number

@@ -2,7 +2,9 @@
 import { fingerprint } from '../cache/fingerprint';
 import { sampledLines } from '../sparse/pattern';
 import { aggregate, type IGrid, prolongation, strengthsOf } from './coarsening';
-import { diagonalOf, type IRows, product, rescale, transposed } from './rows';
+import { galerkin, galerkinSize } from './galerkin';
+import type { IKernelSet } from './kernels';
+import { diagonalOf, type IRows, rescale, transposed } from './rows';
 import { indefinite } from './unsuited';
 
 export interface ILevel {
@@ -14,10 +16,16 @@ export interface ILevel {
 /** For each level of an earlier matrix on the same pattern: a fingerprint of its strong links, and its aggregates. */
 export type Aggregates = { links: string; owners: Int32Array }[];
 
+export interface IMeans {
+  kernels: IKernelSet;
+  /** They serve only where the strong links are the same, so they never change the result. They are updated. */
+  aggregates: Aggregates;
+}
+
 /** Up to this order, a level is inverted. */
 export const COARSEST_ORDER = 100;
-/** The most entries in A P and in the coarse matrix, for each of A. A network would pass them. */
-const GROWTH = { half: 3, coarse: 1.5 };
+/** The most entries in a coarse matrix, for each of the finer one. A network's would pass it. */
+const MOST_GROWTH = 1.5;
 /** Of the Jacobi step that smooths the prolongation. */
 const DAMPING = { symmetric: 0.8, general: 2 / 3 };
 /** Up to here, an unsymmetric level is coarsened like a symmetric one. */
@@ -27,17 +35,16 @@ const DOMINANCE = 0.02;
 /** A level that keeps more of the unknowns is not worth its cost. */
 const MOST_KEPT = 0.6;
 
-/** @param known Serves only where the strong links are the same, so it never changes the result. It is updated. */
 export function buildHierarchy(
   finest: IGrid,
   isSymmetric: boolean,
-  known: Aggregates
+  means: IMeans
 ): ILevel[] {
   const levels: ILevel[] = [];
   for (let grid: IGrid | undefined = finest; grid;) {
     const step: IStep | null =
       grid.a.rows > COARSEST_ORDER && !isDominant(grid)
-        ? coarsen(grid, isSymmetric, known, levels.length)
+        ? coarsen(grid, isSymmetric, means, levels.length)
         : null;
     levels.push({ a: grid.a, transfer: step?.transfer ?? null });
     grid = step?.coarse;
@@ -53,7 +60,7 @@ interface IStep {
 function coarsen(
   grid: IGrid,
   isSymmetric: boolean,
-  known: Aggregates,
+  { kernels, aggregates: known }: IMeans,
   depth: number
 ): IStep | null {
   const { a } = grid;
@@ -76,9 +83,10 @@ function coarsen(
     const restrict = transposed(
       isDiffusive ? prolong : prolongation(grid, strengths, owners, 0)
     );
-    const half = product(a, prolong, GROWTH.half * a.indices.length);
+    const size = galerkinSize(restrict, a, prolong);
     const coarse =
-      half && product(restrict, half, GROWTH.coarse * a.indices.length);
+      size <= MOST_GROWTH * a.indices.length &&
+      (kernels.galerkin ?? galerkin)(restrict, a, prolong, size);
     const smooth = coarse && rootsOf(coarse);
     if (coarse && !smooth && (isSymmetric || !damping)) {
       throw indefinite();

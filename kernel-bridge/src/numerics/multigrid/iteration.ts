@@ -3,7 +3,7 @@ import { settledError, subtractReal } from '../checks/backward-error';
 import { enterPhase } from '../phases';
 import type { ICsr } from '../sparse/csr';
 import { Cycle } from './cycle';
-import { type Aggregates, buildHierarchy } from './hierarchy';
+import { buildHierarchy, type IMeans } from './hierarchy';
 import type { IKernels, Vector } from './kernels';
 import { BICGSTAB, CG, type IKrylov } from './krylov';
 import { type INormalForm, normalForm } from './normal-form';
@@ -25,12 +25,7 @@ const NOISE = settledError('float64') / 2;
 
 export class Iteration {
   /** It owns the kernels once it is made. */
-  constructor(
-    matrix: ICsr,
-    flipped: ICsr,
-    kernels: IKernels,
-    aggregates: Aggregates
-  ) {
+  constructor(matrix: ICsr, flipped: ICsr, kernels: IKernels, means: IMeans) {
     enterPhase('coarsening');
     const form = normalForm(matrix, flipped);
     const { a, diagonal, inward, outward, pinned, hasOpposedLinks } = form;
@@ -41,7 +36,7 @@ export class Iteration {
     this._work = [kernels.vector(matrix.order)];
     this._cycle = new Cycle(
       kernels,
-      buildHierarchy(form, form.isSymmetric, aggregates),
+      buildHierarchy(form, form.isSymmetric, means),
       this._work[0]
     );
     this.entries = this._cycle.entries + a.indices.length;
@@ -69,7 +64,13 @@ export class Iteration {
     watch: Watch
   ): boolean {
     x.fill(0);
-    let excess = this._judge(b, x, test);
+    let excess = Infinity;
+    if (this.form.pinned.length > 0 || b.every(each => each === 0)) {
+      excess = this._judge(b, x, test);
+    } else {
+      this._residual.set(b);
+      this._terms.fill(0);
+    }
     let goal = test.firstGoal;
     for (let previous = Infinity; !(excess <= 1);) {
       // Rows that are settled are left out. Their rounding would drown the rows whose terms are far smaller.

@@ -1,4 +1,4 @@
-/** All that multigrid asks of a library once its hierarchy is built. */
+/** All that multigrid asks of a library. */
 import type { IRows } from './rows';
 
 /** Only the kernels that made one know what it is. */
@@ -26,5 +26,7 @@ export interface IKernels<V = Vector, M = Operator> {
 export interface IKernelSet {
   /** Names the weights that price it. */
   name: 'threaded' | 'portable' | 'device';
+  /** R A P on the host, where the library is quicker at it than TypeScript. */
+  galerkin?: (r: IRows, a: IRows, p: IRows) => IRows;
   open(): IKernels;
 }

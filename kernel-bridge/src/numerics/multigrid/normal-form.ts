@@ -61,7 +61,8 @@ export function normalForm(matrix: ICsr, flipped: ICsr): INormalForm {
     outward,
     pinned,
     hasOpposedLinks,
-    isSymmetric: actsSymmetrically(a)
+    isSymmetric:
+      (matrix === flipped && hasOneSign(diagonal)) || actsSymmetrically(a)
   };
 }
 
@@ -121,6 +122,14 @@ function normalize(
     }
   }
   return isOpposed;
+}
+
+function hasOneSign(values: Float64Array): boolean {
+  let positive = 0;
+  for (let i = 0; i < values.length; i++) {
+    positive += values[i] > 0 ? 1 : 0;
+  }
+  return positive % values.length === 0;
 }
 
 /** Whether uᵀ A v equals vᵀ A u for arbitrary vectors. The patterns of A and Aᵀ need not agree. */

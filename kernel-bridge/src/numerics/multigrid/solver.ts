@@ -6,20 +6,17 @@ import type { Matrix } from '../matrix';
 import type { IDemand, IOperator, ISolver } from '../solver';
 import type { ICsr } from '../sparse/csr';
 import type { IScaling } from '../sparse/structure';
-import type { Aggregates } from './hierarchy';
+import type { Aggregates, IMeans } from './hierarchy';
 import { Iteration } from './iteration';
-import type { IKernelSet } from './kernels';
 import { inverseBound } from './regularity';
 import { unsuited } from './unsuited';
 import { Watch } from './watch';
 
-export interface IProblem {
+export interface IProblem extends IMeans {
   a: ICsr;
   /** `a` itself, if that is symmetric. */
   flipped: ICsr;
   scaling: IScaling;
-  kernels: IKernelSet;
-  aggregates: Aggregates;
   /** Hears how many stored entries a right-hand side took to multiply. */
   onEffort: (entries: number) => void;
 }
@@ -126,7 +123,10 @@ export class MultigridSolver implements ISolver {
   private _build(a: ICsr, flipped: ICsr, aggregates: Aggregates): Iteration {
     const kernels = this._problem.kernels.open();
     try {
-      return new Iteration(a, flipped, kernels, aggregates);
+      return new Iteration(a, flipped, kernels, {
+        ...this._problem,
+        aggregates
+      });
     } catch (error) {
       kernels.dispose();
       throw error;

@@ -11,22 +11,27 @@ export function hasFloatingPart(
   transposed: ICsr,
   share: number
 ): boolean {
-  const { order, width, indptr, data } = matrix;
+  const { order, width, indptr, indices, data } = matrix;
   const isTied = new Uint8Array(order);
   const queue = new Int32Array(order);
   let end = 0;
-  for (let i = 0, k = 0; i < order; i++) {
+  for (let i = 0; i < order; i++) {
     let real = 0;
     let imaginary = 0;
     let size = 0;
-    for (const last = indptr[i + 1]; k < last; k++) {
+    let k = indptr[i];
+    // In a mesh nearly every row's first link is to a row that is tied already, which spares the search.
+    const leans =
+      k < indptr[i + 1] && isTied[indices[k]] && data[k * width] !== 0;
+    for (const last = leans ? k : indptr[i + 1]; k < last; k++) {
       real += data[k * width];
       imaginary += width === 2 ? data[2 * k + 1] : 0;
       size += magnitude(data, k, width);
     }
-    if (!(
-      Math.abs(real) + Math.abs(imaginary) < share * size && size < Infinity
-    )) {
+    if (
+      leans ||
+      !(Math.abs(real) + Math.abs(imaginary) < share * size && size < Infinity)
+    ) {
       isTied[i] = 1;
       queue[end++] = i;
     }

@@ -34,6 +34,7 @@ describe('the catalogue', () => {
       'kernel-is-better',
       'malformed-pivots',
       'monitor-failed',
+      'multigrid-unsuited',
       'node-broken',
       'node-too-old',
       'nvml-hang',
