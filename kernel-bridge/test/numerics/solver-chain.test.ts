@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 
 import { OutOfMemory } from '../../src/backends/memory';
 import { LinearSystem } from '../../src/numerics/linear-system';
+import { unsuited } from '../../src/numerics/multigrid/unsuited';
 import { Refusal } from '../../src/numerics/refusal';
 import type { IMethod } from '../../src/numerics/solver';
 import { sparseProblem } from '../../src/numerics/sparse/system';
@@ -26,7 +27,7 @@ const UNSYMMETRIC = tridiagonal(-1, 4, -2);
 
 /** Gauss–Seidel. It has no transpose, and Varah's bound for a dominant diagonal is its condition. */
 function gaussSeidel(rows: Rows, mostSweeps = 200) {
-  const goals: number[] = [];
+  const tries: boolean[] = [];
   const size = (values: number[]) => Math.max(...values.map(Math.abs));
   const method: IMethod = {
     name: 'gauss-seidel',
@@ -34,6 +35,7 @@ function gaussSeidel(rows: Rows, mostSweeps = 200) {
     setUp: () => ({
       bytes: 0,
       isRough: false,
+      iterations: 0,
       suits: ({ transposed }) => !transposed,
       condition() {
         const sums = rows.map(row => sum(row.map(Math.abs)));
@@ -45,24 +47,26 @@ function gaussSeidel(rows: Rows, mostSweeps = 200) {
         }
         return Math.max(...sums) / margin;
       },
-      solve({ data }, _, goal) {
-        goals.push(goal);
+      solve({ data }, transposed) {
+        tries.push(transposed);
         const [b, x] = [[...data], X.map(() => 0)];
         const isClose = () =>
           size(times(rows, x).map((value, i) => b[i] - value)) <=
-          goal * size(b);
+          16 * Number.EPSILON * size(b);
         for (let sweep = 0; sweep < mostSweeps && !isClose(); sweep++) {
           rows.forEach(
             (row, i) => (x[i] += (b[i] - times([row], x)[0]) / row[i])
           );
         }
         data.set(x);
-        return isClose();
+        if (!isClose()) {
+          throw unsuited('gave up');
+        }
       },
       dispose: () => undefined
     })
   };
-  return { method, goals };
+  return { method, tries };
 }
 
 function eliminate(rows: Rows, b: number[]): number[] {
@@ -124,11 +128,11 @@ function chain(rows: Rows, { before = [], after = [], lackAt = '' }) {
 
 describe('an iterative method', () => {
   it('answers with nothing factored', () => {
-    const { method, goals } = gaussSeidel(UNSYMMETRIC);
+    const { method, tries } = gaussSeidel(UNSYMMETRIC);
     const { solve, factored } = chain(UNSYMMETRIC, { before: [method] });
     expect(solve()).toEqual(['gauss-seidel', NEAR_X]);
     expect(factored).toEqual([]);
-    expect(goals[0]).toBe(16 * Number.EPSILON);
+    expect(tries).toHaveLength(1);
   });
 
   it('gives way to factors for a transposed solve', () => {
@@ -141,12 +145,12 @@ describe('an iterative method', () => {
   });
 
   it('is not asked again once it has given up', () => {
-    const { method, goals } = gaussSeidel(UNSYMMETRIC, 5);
+    const { method, tries } = gaussSeidel(UNSYMMETRIC, 5);
     expect(chain(UNSYMMETRIC, { before: [method] }).solve()).toEqual([
       'lu',
       NEAR_X
     ]);
-    expect(goals).toHaveLength(1);
+    expect(tries).toHaveLength(1);
   });
 
   it('is not believed when it reports success', () => {
@@ -157,24 +161,14 @@ describe('an iterative method', () => {
     ]);
   });
 
-  it('is asked for no more than a correction needs', () => {
-    const { method, goals } = gaussSeidel(tridiagonal(-1, 4 + 1e-9, -2));
-    expect(chain(UNSYMMETRIC, { before: [method] }).solve()).toEqual([
-      'gauss-seidel',
-      NEAR_X
-    ]);
-    expect(goals).toHaveLength(2);
-    expect(goals[1]).toBeGreaterThan(1e-7);
-  });
-
   it('gives no answer for a singular matrix, though the system has solutions', () => {
     const floating = tridiagonal(-1, 2, -1);
     floating[0][0] = floating[ORDER - 1][ORDER - 1] = 1;
     // Other signs hide it from the test of the rows' sums.
     floating[0][1] = floating[1][0] = 1;
-    const { method, goals } = gaussSeidel(floating);
+    const { method, tries } = gaussSeidel(floating);
     expect(chain(floating, { before: [method] }).solve).toThrow(Refusal);
-    expect(goals).toEqual([]);
+    expect(tries).toEqual([]);
   });
 });
 
@@ -194,7 +188,7 @@ describe.each(['factor', 'check', 'solve'])(
       ['the one before failed', { before: [gaussSeidel(SYMMETRIC, 2).method] }]
     ])('is raised after one analysis if %s', (name, others) => {
       const { solve, factored } = chain(SYMMETRIC, { ...others, lackAt });
-      expect(solve).toThrow(OutOfMemory);
+      expect(solve).toThrow(/needs about 2.0 GiB/);
       expect(factored).toEqual(['cholesky']);
     });
   }

@@ -30,8 +30,8 @@ import { afterLosses, type IOffer, solving, weigh } from './weighing';
 
 /** The effort that stands for giving up, as a multiple of the usual. */
 const MOST_EFFORT = 100;
-/** Of our factors, for each entry of both triangles. */
-const FACTOR_BYTES = { cholesky: 4, lu: 8, matched: 8 };
+/** The share of both triangles that each method stores. */
+const TRIANGLES = { cholesky: 0.5, lu: 1, matched: 1 };
 
 export class Choice {
   constructor(matrix: IStored, call: Choice.ICall) {
@@ -47,10 +47,9 @@ export class Choice {
   screen(): void {
     const outlook = this._matrix.width === 1 ? 'good' : 'hopeless';
     const thin = this._glance();
-    if (thin) {
-      this._weigh(thin, 'cholesky', outlook, UNTRIED);
+    if (!(thin && this._weigh(thin, 'cholesky', outlook, UNTRIED).iterates)) {
+      this._weigh(this._survey(), 'cholesky', outlook, this._call.record());
     }
-    this._weigh(this._survey(), 'cholesky', outlook, this._call.record());
   }
 
   /**
@@ -67,14 +66,17 @@ export class Choice {
       return UNLIMITED;
     }
     const past = isAuto ? record() : UNTRIED;
-    const found = (history ? null : this._glance()) ?? this._survey();
-    const method = likelyMethod(this._matrix);
-    const { factoring, iterates } = this._weigh(
-      found,
-      method,
-      outlookOf(this._matrix),
-      past
-    );
+    const [method, outlook] = [
+      likelyMethod(this._matrix),
+      outlookOf(this._matrix)
+    ];
+    // A sample shows only little fill. If multigrid gains even so, the whole pattern need not be read.
+    const thin = this._glance();
+    const found =
+      thin && (!history || this._iterates(thin, method, outlook, past))
+        ? thin
+        : this._survey();
+    const { factoring, iterates } = this._weigh(found, method, outlook, past);
     this._start = performance.now();
     const { original, bridge, columns } = factoring;
     if (!iterates) {
@@ -116,7 +118,7 @@ export class Choice {
     const offer = this._offers.factoring(found, next, UNTRIED);
     if (
       weigh({ ...offer, later: Infinity }, history) &&
-      this._fits(found.free.entries)
+      !this._lack(found.free.entries)
     ) {
       throw leave('The method that this matrix needs is faster in the kernel.');
     }
@@ -170,6 +172,27 @@ export class Choice {
     return (record.survey ??= survey(this._matrix));
   }
 
+  /** Whether multigrid would come before the direct methods. */
+  private _iterates(
+    found: ISurvey,
+    method: PricedMethod,
+    outlook: Outlook,
+    past: Past
+  ): boolean {
+    const { history, routines, columns } = this._call;
+    return (
+      this._mayIterate &&
+      (!routines.factor ||
+        isIteratingQuicker(
+          this._offers.iterating(found, effortOf(outlook, past)).bridge,
+          this._offers.factoring(found, method, past).bridge,
+          { columns, solves: history?.solves ?? null },
+          outlook
+        ) ||
+        this._lack(TRIANGLES[method] * found.symmetric.entries) !== null)
+    );
+  }
+
   /** Throws where the original is expected to be faster. */
   private _weigh(
     found: ISurvey,
@@ -177,23 +200,10 @@ export class Choice {
     outlook: Outlook,
     past: Past
   ): { factoring: IOffer; iterates: boolean } {
-    const { history, routines, columns } = this._call;
-    const demand = { columns, solves: history?.solves ?? null };
+    const { history, routines } = this._call;
     let factoring = this._offers.factoring(found, method, past);
-    const effort = outlook === 'hopeless' ? MOST_EFFORT : past.effort;
-    const iterating = this._mayIterate
-      ? this._offers.iterating(found, effort)
-      : null;
-    const iterates =
-      iterating !== null &&
-      (!routines.factor ||
-        isIteratingQuicker(
-          iterating.bridge,
-          factoring.bridge,
-          demand,
-          outlook
-        ) ||
-        !this._hasRoom(FACTOR_BYTES[method] * found.symmetric.entries));
+    const iterating = this._offers.iterating(found, effortOf(outlook, past));
+    const iterates = this._iterates(found, method, outlook, past);
     if (!history) {
       return { factoring, iterates };
     }
@@ -203,10 +213,10 @@ export class Choice {
     }
     const { original, bridge } = iterates ? iterating : factoring;
     const later = iterates
-      ? weigh(iterating, { ...history, solves: lifeOf(demand) })
+      ? weigh(iterating, { ...history, solves: lifeOf(history) })
       : (weigh(factoring, history) ?? afterLosses(past.losses, history));
     // Time is no reason to run what could end the kernel.
-    const askAfter = later && this._fits(found.free.entries) ? later : null;
+    const askAfter = later && !this._lack(found.free.entries) ? later : null;
     const basis = { ...found, method, pace: this._offers.pace(method) };
     this.quote = { original, bridge, basis, askAfter };
     if (askAfter) {
@@ -235,28 +245,16 @@ export class Choice {
     }
     // Its copy comes first, since the survey takes about as much.
     return (
-      this._lack(this._bytesOf(matrix.indices.length)) ??
-      this._lack(this._bytesOf(this._survey().free.entries))
+      this._lack(matrix.indices.length) ??
+      this._lack(this._survey().free.entries)
     );
   }
 
-  /** Whether the host has room for so many of the original's values. */
-  private _fits(entries: number): boolean {
-    return this._hasRoom(this._bytesOf(entries));
-  }
-
-  private _bytesOf(entries: number): number {
+  /** `null` if the host has room for so many of the matrix's values. */
+  private _lack(entries: number): Refusal | null {
     const { data, width } = this._matrix;
-    return entries * width * data.BYTES_PER_ELEMENT;
-  }
-
-  private _hasRoom(bytes: number): boolean {
-    return this._lack(bytes) === null;
-  }
-
-  private _lack(bytes: number): Refusal | null {
     try {
-      this._call.routines.reserve?.(bytes);
+      this._call.routines.reserve?.(entries * width * data.BYTES_PER_ELEMENT);
       return null;
     } catch (error) {
       return wouldRaise(error) ? error : null;
@@ -288,6 +286,10 @@ export namespace Choice {
     forced?: ForcedMethod;
     yields: IBudget['yields'];
   }
+}
+
+function effortOf(outlook: Outlook, past: Past): number {
+  return outlook === 'hopeless' ? MOST_EFFORT : past.effort;
 }
 
 function wouldRaise(error: unknown): error is Refusal {

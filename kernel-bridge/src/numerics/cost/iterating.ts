@@ -1,5 +1,5 @@
 /** Whether to iterate before factoring, and for how long. */
-import { MARGIN, type Prices, RISK } from '../../protocol/cost';
+import { type Prices, RISK } from '../../protocol/cost';
 import type { IBudget } from '../multigrid/solver';
 import type { IStored } from '../sparse/csr';
 import { positionOf, sampledLines } from '../sparse/pattern';
@@ -11,6 +11,8 @@ export type Outlook = 'good' | 'doubtful' | 'hopeless';
 
 /** Who asks for factors means to solve several times. If it is many more, factors take over then. */
 const UNKNOWN_LIFE = 10;
+/** A matrix that keeps coming back is factored after all, so iterating must first gain this much: a share of its own price, or so many seconds. */
+const LEAST_GAIN = { share: 0.5, seconds: 0.12 };
 /** Below this share of its diagonal, a line's sum is rounding. */
 const ROUNDING = 1e-6;
 /** A link that outweighs the diagonal by more makes the smoother diverge. */
@@ -43,7 +45,7 @@ export interface IDemand {
   solves: number | null;
 }
 
-export function lifeOf({ solves }: IDemand): number {
+export function lifeOf({ solves }: Pick<IDemand, 'solves'>): number {
   return solves ?? UNKNOWN_LIFE;
 }
 
@@ -59,8 +61,9 @@ export function isIteratingQuicker(
     (columns === null
       ? lifeOf(demand) * prices.solve
       : solving(prices, columns));
+  const own = total(multigrid);
   return (
-    MARGIN.estimated * total(multigrid) < total(other) &&
+    total(other) - own > Math.min(LEAST_GAIN.share * own, LEAST_GAIN.seconds) &&
     (outlook === 'good' ||
       (outlook === 'doubtful' && multigrid.factor <= RISK * other.factor))
   );
