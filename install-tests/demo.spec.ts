@@ -68,29 +68,34 @@ test('it opens on the tour, which solves on the CPU', async ({ page, lab }) => {
   await expect(itemIn(page, 'Devices', 'GPU 0')).toContainText(/simulated/i);
   await openNotebook(page, 'binder/tour.ipynb');
 
-  const { compare, plot } = await runThrough(page, 'tour');
+  const { compare, plot, 'solve-cube': cube } = await runThrough(page, 'tour');
   console.log(compare.printed.split('\n')[0]);
   expect(numberAfter('Relative difference', compare)).toBeLessThan(1e-9);
   expect(plot.pictures).toBe(1);
 
-  const report = reportOf(page);
+  // The series for a unit cube gives 0.05621 at its centre.
+  expect(numberAfter('Hottest point', cube)).toBeCloseTo(0.0562, 4);
+
+  const report = reportOf(page).last();
   const call = report.getByRole('row').filter({ hasText: 'spsolve' });
   await expect(report.locator('summary')).toContainText(/mkl/i);
   await expect(call).toBeHidden();
   await report.locator('summary').click();
   await expect(call.getByRole('cell')).toHaveText([
     /spsolve$/,
-    '3',
+    '9',
     'MKL',
     '1',
     /\d m?s$/,
-    '0'
+    '0',
+    'Multigrid',
+    /^\d\d$/
   ]);
   await expect(panelOf(page)).toContainText(
     /CPUactiveRan the last call, \S*spsolve/
   );
   await expect(backendIn(panelOf(page), 'MKL')).toContainText(
-    /Ready.*Version.*1 call/
+    /Ready.*Version.*2 calls/
   );
 });
 

@@ -31,9 +31,15 @@ GPU_EXCEPTIONS = {
 
 
 @pytest.mark.timeout(1800)
-@pytest.mark.parametrize("suite", SUITES)
-@pytest.mark.parametrize("mode", ["auto", "gpu"])
-def test_upstream_suite(mode, suite, tmp_path, request):
+@pytest.mark.parametrize(
+    ("mode", "suite", "method"),
+    [
+        *((mode, suite, "") for mode in ("auto", "gpu") for suite in SUITES),
+        ("auto", "scipy.sparse.linalg", "multigrid"),
+    ],
+)
+def test_upstream_suite(mode, suite, method, tmp_path, request, monkeypatch):
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", method)
     gpu = request.getfixturevalue("gpu") if mode == "gpu" else None
     results = tmp_path / "results.xml"
     options = ["-q", "-m", "not slow", "--tb=short", "--disable-warnings", f"--junitxml={results}"]
@@ -45,7 +51,7 @@ def test_upstream_suite(mode, suite, tmp_path, request):
         text=True,
     )
     assert done.returncode in (0, 1), done.stdout + done.stderr
-    print(f"{suite}, {mode}", *done.stdout.splitlines()[-2:], sep="\n  ")
+    print(f"{suite}, {mode} {method}", *done.stdout.splitlines()[-2:], sep="\n  ")
 
     failed = {
         case.get("name")
