@@ -3,7 +3,9 @@ import { expect, test } from '@jupyterlab/galata';
 import {
   backendIn,
   createNotebook,
+  execute,
   openNotebook,
+  picture,
   reportOf,
   runAll,
   showPanel,
@@ -67,4 +69,43 @@ test('a report survives saving, also untrusted', async ({ page, tmpPath }) => {
       )
     ).toBe(trusted);
   }
+});
+
+test('multigrid shows its residual falling, then its iterations', async ({
+  page,
+  tmpPath
+}) => {
+  await createNotebook(page, `${tmpPath}/mesh.ipynb`, [
+    `import os, numpy as np, scipy.sparse as sp
+from scipy.sparse.linalg import spsolve
+os.environ.update(LINALG_BRIDGE_METHOD="multigrid", LINALG_BRIDGE_SPARSE="portable")
+line = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(64, 64))
+A = sp.kronsum(sp.kronsum(line, line), line, "csr")`,
+    '%%linalg\nx = spsolve(A, np.ones((64**3, 100)))',
+    '%%linalg\nx = spsolve(A, np.ones(64**3))'
+  ]);
+  const panel = await showPanel(page);
+  const running = execute(page, 'notebook:run-all-cells');
+  const line = page.getByRole('timer');
+  for (const exponent of ['[0-4]', '1\\d']) {
+    await expect
+      .poll(() => line.allTextContents(), { intervals: [20], timeout: 60_000 })
+      .toContainEqual(
+        expect.stringMatching(
+          `iterating on Portable · residual \\de-${exponent} after \\d+ iteration`
+        )
+      );
+  }
+  await picture(page, 'iterating');
+  await execute(page, 'notebook:interrupt-kernel');
+  await running;
+  await expect(line).toHaveCount(0);
+
+  await page.notebook.runCell(2);
+  const report = reportOf(page).last();
+  await report.locator('summary').click();
+  await expect(report).toContainText(/MethodIterations.*Multigrid\d\d$/);
+  await expect(panel).toContainText(/\d\d iterations/);
+  await expect(panel).toContainText('Multigrid on Portable');
+  await picture(page, 'iterated');
 });

@@ -107,7 +107,7 @@ function run(
     isRepeat: placement.isRepeat,
     isAuto: placement.isAuto,
     forced: placement.method,
-    yields: isRepeatable && !isHeld ? 'within-call' : 'over-time'
+    keptBytes: isHeld ? Infinity : isRepeatable ? 0 : cache.budget
   });
 
   if (placement.isScreening) {
@@ -134,7 +134,7 @@ function run(
     const predecessor = cache.predecessorOf(key);
     const analysis = predecessor?.analysis ?? (new Map() as Analysis);
     const aggregates = predecessor?.aggregates ?? [];
-    const reusedAnalysis = analysis.size > 0;
+    const [isAnalysed, finest] = [analysis.size > 0, aggregates.at(0)];
     const { factor: byLibrary, kernels, reserve } = routines;
     reserve?.(BYTES.copies * width * indices.length);
     const stored = {
@@ -172,11 +172,13 @@ function run(
       ),
       analysis,
       aggregates,
-      reusedAnalysis,
+      reusedAnalysis: budget
+        ? !!finest && finest === aggregates[0]
+        : isAnalysed,
       // When multigrid yields to factors depends on all that was solved with it.
       followsOthers: budget
         ? placement.isAuto || isHeld
-        : reusedAnalysis && placement.isAuto,
+        : isAnalysed && placement.isAuto,
       latest,
       quote: choice.quote
     };

@@ -109,7 +109,7 @@ export const CacheStatus = z.object({
       iterations: Count.nullish(),
       bytes: Count,
       hits: Count,
-      /** Its ordering came from an earlier matrix with the same pattern. */
+      /** Its ordering, or its aggregates, came from an earlier matrix with the same pattern. */
       reusedAnalysis: z.boolean(),
       /** A live `factorize` or `splu` object keeps it from eviction. */
       held: z.boolean()

@@ -1,7 +1,7 @@
 /** Mode auto, with made-up speeds. */
 import { describe, expect, it } from 'vitest';
 
-import { chain, DONE, product, square } from './fakes';
+import { chain, DONE, product, refused, square } from './fakes';
 
 const openblas = { single: 4e11, double: 2e11, transfer: null };
 const DATACENTRE = { single: 2e13, double: 1e13, transfer: 2e10 };
@@ -60,5 +60,42 @@ describe('auto', () => {
       backend: 'kernel',
       measured: 0
     });
+  });
+});
+
+describe('the back end that needs no library', () => {
+  const UNSUITED = refused('multigrid-unsuited');
+  const passedIn = ({ passed }) => passed.map(each => each.backend);
+
+  it('is not asked while a library works, whatever that says', async () => {
+    const { call, asked } = chain({
+      mkl: refused('singular-matrix'),
+      portable: DONE
+    });
+    expect((await call('cpu')).backend).toBe('kernel');
+    expect(asked).not.toContain('run portable');
+  });
+
+  it('answers with no fallback where none is installed', async () => {
+    const { call } = chain({ mkl: 'missing', portable: DONE });
+    expect(await call('cpu', { strict: true })).toMatchObject({
+      backend: 'portable',
+      fallback: false
+    });
+  });
+
+  it('leaves the others to say what to install when it cannot answer', async () => {
+    const { call } = chain({ mkl: 'missing', portable: UNSUITED });
+    const outcome = await call('auto');
+    expect(passedIn(outcome)).toEqual(['portable', 'mkl']);
+    expect(outcome).toMatchObject({ backend: 'kernel', fallback: false });
+    expect(outcome.reason).toContain('Get it.');
+  });
+
+  it('stands in for a library that has failed to load', async () => {
+    const { call } = chain({ mkl: 'broken', portable: DONE });
+    await call('cpu');
+    const outcome = await call('cpu');
+    expect([outcome.backend, passedIn(outcome)]).toEqual(['portable', ['mkl']]);
   });
 });

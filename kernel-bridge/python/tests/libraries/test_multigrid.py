@@ -166,6 +166,15 @@ def test_factorize_and_jax_iterate_both_ways():
     np.testing.assert_allclose(gradient, spla.spsolve(a.T, b), rtol=1e-4)
 
 
+def test_new_values_reuse_the_aggregates_while_the_same_links_are_strong():
+    stretched = A + 50 * along(poisson(SIDE, 1), 0)
+    reuses = []
+    for a in (5 * A, 5 * A + 0.01 * sp.eye_array(ORDER), stretched):
+        solved(a, np.ones(ORDER))
+        reuses.append(linalg_bridge.status()["cache"]["entries"][0]["reusedAnalysis"])
+    assert reuses[1:] == [True, False]
+
+
 def test_the_report_and_the_status_give_the_method_and_the_iterations():
     with linalg_bridge.route() as report:
         for _ in range(2):

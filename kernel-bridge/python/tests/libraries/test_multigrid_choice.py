@@ -56,6 +56,13 @@ def test_a_matrix_that_keeps_coming_back_moves_to_factors():
     np.testing.assert_allclose(answers[-1], answers[0], atol=1e-12)
 
 
+def test_it_does_not_move_to_factors_that_the_cache_would_drop():
+    with bridge_with(CACHE_MB=20), linalg_bridge.route(always=True) as report:
+        for _ in range(40):
+            spla.spsolve(A, B)
+    assert [(call.method, call.reused) for call in report.calls] == [("multigrid", 39)]
+
+
 def test_mode_cpu_gives_the_same_bits_whatever_came_before():
     def solve():
         with linalg_bridge.route("cpu"):

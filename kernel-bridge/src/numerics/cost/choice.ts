@@ -89,12 +89,15 @@ export class Choice {
       return UNLIMITED;
     }
     const isOriginalNext =
-      history && (!routines.factor || original.factor < bridge.factor);
+      history && (this._isAllThereIs || original.factor < bridge.factor);
+    // Factors that the cache would drop at once could serve no later call.
+    const bytes = 8 * TRIANGLES[method] * found.symmetric.entries;
+    const yields = bytes > this._call.keptBytes ? 'within-call' : 'over-time';
     return budgetFor(
       this._matrix,
       this._offers.iterating(found, 1).bridge,
       isOriginalNext ? original : bridge,
-      routines.factor ? this._call.yields : 'never'
+      routines.factor ? yields : 'never'
     );
   }
 
@@ -161,6 +164,12 @@ export class Choice {
     return routines.kernels !== undefined && forced !== 'direct';
   }
 
+  /** After a GPU that cannot factor, `auto` still has the CPU's factors. */
+  private get _isAllThereIs(): boolean {
+    const { routines, history } = this._call;
+    return !routines.factor && !(history && routines.place.device !== null);
+  }
+
   private _glance(): ISurvey | null {
     const thin = glance(this._matrix, this._call.ordering === 'natural');
     return thin && { free: thin, symmetric: thin };
@@ -179,10 +188,10 @@ export class Choice {
     outlook: Outlook,
     past: Past
   ): boolean {
-    const { history, routines, columns } = this._call;
+    const { history, columns } = this._call;
     return (
       this._mayIterate &&
-      (!routines.factor ||
+      (this._isAllThereIs ||
         isIteratingQuicker(
           this._offers.iterating(found, effortOf(outlook, past)).bridge,
           this._offers.factoring(found, method, past).bridge,
@@ -207,6 +216,9 @@ export class Choice {
     if (!history) {
       return { factoring, iterates };
     }
+    if (!iterates && !routines.factor) {
+      throw unsuited('is not expected to be faster than factors');
+    }
     // Timing the library takes a tenth of a second, so it waits for a call that may be taken.
     if (!iterates && !weigh(factoring, history) && this._offers.measure()) {
       factoring = this._offers.factoring(found, method, past);
@@ -218,7 +230,13 @@ export class Choice {
     // Time is no reason to run what could end the kernel.
     const askAfter = later && !this._lack(found.free.entries) ? later : null;
     const basis = { ...found, method, pace: this._offers.pace(method) };
-    this.quote = { original, bridge, basis, askAfter };
+    // An iteration's solves may be slower than the original's, and must not move to factors that cannot fit.
+    const isBarred =
+      iterates &&
+      iterating.columns === null &&
+      this._lack(found.symmetric.entries) !== null;
+    const factor = isBarred ? Number.MAX_SAFE_INTEGER : original.factor;
+    this.quote = { original: { ...original, factor }, bridge, basis, askAfter };
     if (askAfter) {
       throw routines.factor
         ? leave('The kernel is expected to be faster.', routines.slowness)
@@ -284,7 +302,8 @@ export namespace Choice {
     /** The choice may depend on earlier calls. */
     isAuto: boolean;
     forced?: ForcedMethod;
-    yields: IBudget['yields'];
+    /** The largest factors that later calls could use. */
+    keptBytes: number;
   }
 }
 
