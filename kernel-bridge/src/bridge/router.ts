@@ -1,6 +1,6 @@
 import type { Call, Outcome } from '../messages/kernel';
 import type { WorkerRequest } from '../messages/worker';
-import type { OnPhase } from '../numerics/phases';
+import type { OnPhase } from '../protocol/common';
 import { definitionOf } from '../operations';
 import { policyOf } from '../protocol/causes';
 import { ActivityTracker, type IActivity } from './activity';

@@ -1,7 +1,5 @@
 /** What a call is doing, for whoever watches. A worker runs one call at a time. */
-import type { Phase, Progress } from '../protocol/common';
-
-export type OnPhase = (phase: Phase, progress?: Progress) => void;
+import type { OnPhase, Phase, Progress } from '../protocol/common';
 
 let listener: OnPhase | null = null;
 

@@ -57,3 +57,5 @@ export const RefusalFlags = z.object({
   isForeseen: z.boolean().optional()
 });
 export type RefusalFlags = z.infer<typeof RefusalFlags>;
+
+export type OnPhase = (phase: Phase, progress?: Progress) => void;

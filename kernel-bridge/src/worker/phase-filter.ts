@@ -1,6 +1,5 @@
-import type { OnPhase } from '../numerics/phases';
 import { definitionOf, type Operation } from '../operations';
-import type { Phase } from '../protocol/common';
+import type { OnPhase, Phase } from '../protocol/common';
 
 /** With fewer entries in its matrix, a factorization is over before anyone could see it. */
 const MANY_ENTRIES = 20_000;

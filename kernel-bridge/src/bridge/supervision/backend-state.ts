@@ -1,10 +1,9 @@
 import { type IManifest, libraryFor } from '../../backends/manifest';
 import type { Call } from '../../messages/kernel';
 import type { WorkerResult } from '../../messages/worker';
-import type { OnPhase } from '../../numerics/phases';
 import type { Kind } from '../../operations';
 import { policyOf } from '../../protocol/causes';
-import type { Problem } from '../../protocol/common';
+import type { OnPhase, Problem } from '../../protocol/common';
 import type { Installation } from '../../protocol/installation';
 import type { BackendStatus, Rates } from '../../protocol/status';
 import { placementOf } from '../planning/placement';

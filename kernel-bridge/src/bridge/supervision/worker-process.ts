@@ -7,9 +7,8 @@ import {
   type WorkerResult,
   type WorkerSettings
 } from '../../messages/worker';
-import type { OnPhase } from '../../numerics/phases';
 import { ALLOCATOR_TUNING, MemoryKills } from '../../platform/processes';
-import type { Problem } from '../../protocol/common';
+import type { OnPhase, Problem } from '../../protocol/common';
 import type { CacheStatus, HandleStatus } from '../../protocol/status';
 import { STOPPED_SECONDS, watchForStall, watchForStop } from './liveness';
 
