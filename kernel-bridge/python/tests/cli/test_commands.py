@@ -20,7 +20,7 @@ def run(tmp_path):
 def test_doctor_loads_every_back_end(run):
     status = json.loads(run(COMMAND, "doctor", "--json", check=True).stdout)
     loaded = {each["name"]: each for each in status["backends"] if each["state"] == "ready"}
-    assert loaded.keys() - {"suitesparse"} == {"openblas", "mkl"}
+    assert loaded.keys() - {"suitesparse"} == {"openblas", "mkl", "portable"}
     assert "numpy" in loaded["openblas"]["library"]
     rows = [line.split()[:2] for line in run(COMMAND, "doctor").stdout.splitlines()]
     assert all([each["name"], each["state"]] in rows for each in status["backends"])

@@ -30,6 +30,7 @@ def worker():
 
 @pytest.mark.parametrize("a", [CUBE, CUBE + sp.triu(CUBE, 1) / 10], ids=["cholesky", "lu"])
 def test_a_sparse_factorization_that_cannot_fit_never_starts(library, monkeypatch, a):
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "direct")
     monkeypatch.setenv("LINALG_BRIDGE_MEMORY_MB", "20")
     a = sp.csc_array(a)
     with linalg_bridge.route(strict=True) as report:
@@ -51,6 +52,7 @@ def network(order):
 @pytest.mark.parametrize("shape", [lambda a: a, lambda a: a + a.T], ids=["lu", "cholesky"])
 def test_a_network_is_refused_before_its_analysis_takes_the_memory(monkeypatch, shape):
     monkeypatch.setenv("LINALG_BRIDGE_SPARSE", "mkl")
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "direct")
     monkeypatch.setenv("LINALG_BRIDGE_MEMORY_MB", "100")
     with linalg_bridge.route(), pytest.raises(MemoryError, match="not started: it needs more than"):
         spla.spsolve(shape(network(100_000)), np.ones(100_000))
@@ -75,6 +77,7 @@ def test_a_wide_graph_with_little_fill_is_not_refused(library, monkeypatch):
 @pytest.mark.parametrize("mode", ["auto", "cpu"])
 def test_a_triangular_matrix_is_not_judged_by_fill_that_it_need_not_have(monkeypatch, side, mode):
     monkeypatch.setenv("LINALG_BRIDGE_SPARSE", "mkl")
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "direct")
     monkeypatch.setenv("LINALG_BRIDGE_MEMORY_MB", "10")
     whole = network(11_000)
     a, b = sp.csc_array(side(whole + whole.T)), np.ones(11_000)

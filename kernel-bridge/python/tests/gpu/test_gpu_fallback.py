@@ -25,6 +25,12 @@ WORK = {
 }
 
 
+@pytest.fixture(autouse=True)
+def only_factors(monkeypatch):
+    """Multigrid would stand in on the GPU for factors that are missing or do not fit."""
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "direct")
+
+
 def cuda():
     return linalg_bridge.status()["backends"][0]
 

@@ -88,6 +88,42 @@ def test_entries_far_below_the_largest_are_right_too():
     np.testing.assert_allclose(x, want, rtol=1e-11)
 
 
+@pytest.mark.parametrize("step", [3e-6, 9e-7, 1e-9])
+@pytest.mark.parametrize("load", [np.cos(np.arange(ORDER)), np.eye(1, ORDER, ORDER - 1)[0]])
+def test_a_tiny_time_step_is_iterated(step, load):
+    a = sp.csr_array(sp.eye_array(ORDER) + step * A)
+    x, call = solved(a, load)
+    assert call.method == "multigrid"
+    np.testing.assert_allclose(x, spla.spsolve(a, load), rtol=1e-10, atol=1e-290)
+
+
+@pytest.mark.parametrize("speed", [1e2, 1e4, 1e6, 1e9])
+def test_a_point_source_in_a_fast_flow_is_iterated_down_to_underflow(speed):
+    a, b = sp.csr_array(flow(speed, 20)), np.eye(1, 8000, 4210)[0]
+    x, call = solved(a, b)
+    assert call.method == "multigrid"
+    np.testing.assert_allclose(x, spla.spsolve(a, b), rtol=1e-9, atol=1e-280)
+
+
+def test_an_ill_conditioned_answer_is_as_accurate_as_scipys():
+    grid = poisson(24, 3)
+    a = sp.lil_array(grid - sp.diags_array(np.ravel(grid.sum(axis=1))))
+    a[0, 0] += 2.0**-10
+    b = a @ np.ones(24**3)
+    x, call = solved(a, b)
+    assert call.method == "multigrid"
+    assert abs(x - 1).max() <= 10 * abs(spla.spsolve(a.tocsr(), b) - 1).max()
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+@pytest.mark.parametrize("shape", [(ORDER,), (ORDER, 3)])
+def test_a_real_matrix_with_a_complex_right_hand_side_is_iterated(dtype, shape):
+    b = random_array(np.random.default_rng(0), shape, dtype)
+    a = sp.csr_array(A, dtype=b.real.dtype)
+    (call,) = routed_like_plain(lambda: spla.spsolve(a, b), digits_lost=3).calls
+    assert call.method == "multigrid"
+
+
 def test_held_values_are_exact_and_an_unloaded_part_stays_zero():
     held = SUITED["identity rows"](np.random.default_rng(0))
     b = np.r_[np.where(FACE, np.arange(ORDER) % 3, 0.1), np.zeros(ORDER)]

@@ -5,7 +5,7 @@ import { aggregate, type IGrid, prolongation, strengthsOf } from './coarsening';
 import { galerkin, galerkinSize } from './galerkin';
 import type { IKernelSet } from './kernels';
 import { diagonalOf, type IRows, rescale, transposed } from './rows';
-import { indefinite } from './unsuited';
+import { unsuited } from './unsuited';
 
 export interface ILevel {
   a: IRows;
@@ -89,7 +89,7 @@ function coarsen(
       (kernels.galerkin ?? galerkin)(restrict, a, prolong, size);
     const smooth = coarse && rootsOf(coarse);
     if (coarse && !smooth && (isSymmetric || !damping)) {
-      throw indefinite();
+      throw unsuited('was tried, and its coarse matrices were not definite');
     }
     if (smooth) {
       const factors = smooth.map(each => 1 / each);

@@ -1,5 +1,6 @@
 /** Iterating with one matrix until its true residual, computed on the host, passes a test. */
 import { settledError, subtractReal } from '../checks/backward-error';
+import { DTYPES } from '../dtypes';
 import { enterPhase } from '../phases';
 import type { ICsr } from '../sparse/csr';
 import { Cycle } from './cycle';
@@ -22,6 +23,11 @@ const DEEPEST = 1e-15;
 const MARGIN = 0.3;
 /** Against its row's terms, a residual below this is rounding. */
 const NOISE = settledError('float64') / 2;
+/** A round for small rows can unsettle a large one, which the next must mend first. */
+const MOST_SETBACKS = 3;
+const REFINED = 1e-3;
+/** Numbers below this have lost digits to underflow. */
+const TINY = DTYPES.float64.smallest / DTYPES.float64.epsilon;
 
 export class Iteration {
   /** It owns the kernels once it is made. */
@@ -71,11 +77,43 @@ export class Iteration {
       this._residual.set(b);
       this._terms.fill(0);
     }
-    let goal = test.firstGoal;
-    for (let previous = Infinity; !(excess <= 1);) {
+    return this._settle(excess, test.firstGoal, b, x, test, watch);
+  }
+
+  /**
+   * One step of refinement. What an iteration leaves of a residual is smooth, and so is
+   * magnified by the whole condition number, unlike the rounding that factors leave.
+   */
+  refine(b: Float64Array, x: Float64Array, test: ITest, watch: Watch): boolean {
+    const size = gather(this._residual, this._terms, this.form.inward, 0);
+    const once = { firstGoal: REFINED, excess: () => 0 };
+    if (size > 0) {
+      this._round(size, REFINED, b, x, once, watch);
+    }
+    const excess = this._judge(b, x, test);
+    return this._settle(excess, MARGIN / excess, b, x, test, watch);
+  }
+
+  dispose(): void {
+    this._kernels.dispose();
+  }
+
+  private _settle(
+    excess: number,
+    goal: number,
+    b: Float64Array,
+    x: Float64Array,
+    test: ITest,
+    watch: Watch
+  ): boolean {
+    const { diagonal, inward, pinned } = this.form;
+    for (let least = Infinity, setbacks = 0; !(excess <= 1);) {
+      const loose = largestOf(pinned, this._residual, this._terms, diagonal);
       // Rows that are settled are left out. Their rounding would drown the rows whose terms are far smaller.
-      const size = gather(this._residual, this._terms, this.form.inward);
-      if (!(size < previous / 2)) {
+      const size = gather(this._residual, this._terms, inward, NOISE);
+      const left = Math.max(size, loose);
+      setbacks = left < least / 2 ? 0 : setbacks + 1;
+      if (setbacks > MOST_SETBACKS || !(left < Infinity)) {
         return false;
       }
       const krylov = this._krylov;
@@ -83,14 +121,10 @@ export class Iteration {
         size > 0
           ? this._round(size, goal, b, x, test, watch)
           : this._judge(b, x, test);
-      previous = krylov === this._krylov ? size : Infinity;
+      least = krylov === this._krylov ? Math.min(least, left) : Infinity;
       goal = MARGIN / excess;
     }
     return true;
-  }
-
-  dispose(): void {
-    this._kernels.dispose();
   }
 
   /** One run of the Krylov method. It pauses for each test, since a restart would forget what it has learnt. */
@@ -139,6 +173,7 @@ export class Iteration {
     const { indptr, indices, data } = this._matrix;
     pin(indptr, indices, data, this.form.pinned, this.form.diagonal, b, x);
     subtractReal(indptr, indices, data, x, b, this._residual, this._terms);
+    allowForUnderflow(this._terms, this.form.diagonal);
     return test.excess(x, this._residual, this._terms);
   }
 
@@ -175,15 +210,39 @@ function pin(
 function gather(
   residual: Float64Array,
   terms: Float64Array,
-  inward: Float64Array
+  inward: Float64Array,
+  noise: number
 ): number {
   let most = 0;
   for (let i = 0; i < residual.length; i++) {
-    const isSettled = Math.abs(residual[i]) <= NOISE * terms[i];
+    const isSettled = Math.abs(residual[i]) <= noise * terms[i];
     residual[i] = isSettled ? 0 : residual[i] * inward[i];
     most = Math.max(most, Math.abs(residual[i]));
   }
   return most;
+}
+
+/** Of these rows' residuals that are not settled, in the normal form. */
+function largestOf(
+  rows: Int32Array,
+  residual: Float64Array,
+  terms: Float64Array,
+  diagonal: Float64Array
+): number {
+  let most = 0;
+  for (const i of rows) {
+    const size = Math.abs(residual[i]);
+    if (size > NOISE * terms[i]) {
+      most = Math.max(most, size / Math.sqrt(Math.abs(diagonal[i])));
+    }
+  }
+  return most;
+}
+
+function allowForUnderflow(terms: Float64Array, diagonal: Float64Array): void {
+  for (let i = 0; i < terms.length; i++) {
+    terms[i] += TINY * Math.abs(diagonal[i]);
+  }
 }
 
 function divide(values: Float64Array, divisor: number): void {

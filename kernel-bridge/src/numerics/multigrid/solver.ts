@@ -7,7 +7,7 @@ import type { IDemand, IOperator, ISolver } from '../solver';
 import type { ICsr } from '../sparse/csr';
 import type { IScaling } from '../sparse/structure';
 import type { Aggregates, IMeans } from './hierarchy';
-import { Iteration } from './iteration';
+import { type ITest, Iteration } from './iteration';
 import { inverseBound } from './regularity';
 import { unsuited } from './unsuited';
 import { Watch } from './watch';
@@ -40,6 +40,8 @@ const SETTLED = settledError('float64');
 const FIRST_GOAL = 1e-10;
 /** About how far the residual must fall for an answer to pass. */
 const USUAL_GOAL = 1e-14;
+/** Where the condition could make more of a settled residual, the answer is refined. */
+const NEGLIGIBLE_ERROR = 1e-9;
 
 export class MultigridSolver implements ISolver {
   constructor(problem: IProblem, operator: IOperator, budget: IBudget) {
@@ -77,16 +79,15 @@ export class MultigridSolver implements ISolver {
       const x = b.column(j) as Float64Array;
       const watch = this._watch('iterating', iteration);
       let error = NaN;
-      iteration.converge(
-        x.slice(),
-        x,
-        {
-          firstGoal: FIRST_GOAL,
-          excess: (_, residual, terms) =>
-            (error = worstError(residual, terms)) / SETTLED
-        },
-        watch
-      );
+      const load = x.slice();
+      const test: ITest = {
+        firstGoal: FIRST_GOAL,
+        excess: (_, residual, terms) =>
+          (error = worstError(residual, terms)) / SETTLED
+      };
+      if (iteration.converge(load, x, test, watch) && this._isSensitive) {
+        iteration.refine(load, x, test, watch);
+      }
       if (!isAcceptable(error, 'float64')) {
         throw watch.stalled();
       }
@@ -110,6 +111,7 @@ export class MultigridSolver implements ISolver {
     if (!(norm * bound <= conditionLimit(precision))) {
       throw unsuited('was tried, and found that the matrix may be singular');
     }
+    this._isSensitive = norm * bound * SETTLED > NEGLIGIBLE_ERROR;
     this._effort = watches[0].expected * this._plain.entries;
     this._problem.onEffort(this._effort);
     return norm * bound;
@@ -143,6 +145,7 @@ export class MultigridSolver implements ISolver {
   private readonly _budget: IBudget;
   private readonly _plain: Iteration;
   private _transposed: Iteration | null = null;
+  private _isSensitive = false;
   /** For one right-hand side. */
   private _effort = 0;
   /** Over all solves, beside what they would have taken with factors. */

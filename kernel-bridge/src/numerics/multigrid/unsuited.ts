@@ -10,7 +10,3 @@ export function isUnsuited(error: unknown): error is Refusal {
     error instanceof Refusal && error.problem.cause === 'multigrid-unsuited'
   );
 }
-
-export function indefinite(): Refusal {
-  return unsuited('was tried, and found the matrix indefinite or singular');
-}

@@ -56,8 +56,12 @@ export class Watch {
 
   stalled(): Error {
     const left = (10 ** this._latest).toExponential(0);
+    const how =
+      this._latest > this._goal
+        ? `with ${left} of the residual left`
+        : 'in which the residual fell, but not to rounding in every row';
     return unsuited(
-      `was tried, and gave up after ${this.iterations} iterations with ${left} of the residual left`
+      `was tried, and gave up after ${this.iterations} iterations ${how}`
     );
   }
 

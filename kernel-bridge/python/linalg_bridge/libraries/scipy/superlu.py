@@ -116,15 +116,26 @@ def _gssv(
     require(b.ndim in (1, 2) and len(b) == order == len(indptr) - 1, dense.MISMATCH)
     _require_valid(lambda: _superlu.gssv(*_UNIT, np.ones(1), is_csc, options=options))
     data, indices, indptr = _stored(count, data, indices, indptr)
-    matrix = sparse.matrix("csc" if is_csc else "csr", data, indices, indptr)
     x = np.empty(b.shape, data.dtype, "F")
-    system = dense.system(b, x)
-    call = Weighed(order, data, indices, options, columns=b.size // order)
+    loads, answers = b, x
+    # SciPy has made a real matrix complex for its right-hand side, whose parts can go apart.
+    if data.dtype.kind == "c" and not (data.imag[:: len(data) // 64 + 1].any() or data.imag.any()):
+        data, loads = data.real, np.column_stack([b.real, b.imag])
+        answers = np.empty(loads.shape, data.dtype, "F")
+
+    def finish() -> tuple[Array, int]:
+        if answers is not x:
+            x.real, x.imag = (each.reshape(x.shape) for each in np.hsplit(answers, 2))
+        return x, 0
+
+    matrix = sparse.matrix("csc" if is_csc else "csr", data, indices, indptr)
+    system = dense.system(loads, answers)
+    call = Weighed(order, data, indices, options, columns=loads.size // order)
     record = {"kind": "sparse-solve", "matrix": matrix, "handle": None, "system": system}
     operation = cast("protocol.Operation", record | call.facts)
     return Job(
         operation,
-        lambda: (x, 0),
+        finish,
         standing=call.standing,
         is_screened=call.is_screened,
         settle=call.settle,
