@@ -115,7 +115,7 @@ test('it passes, says that the GPU was simulated, and skips what is absent', asy
   await expect.poll(leftRunning).toEqual([]);
 });
 
-test('with no cuDSS, sparse solves are skipped', async () => {
+test('with no cuDSS, sparse solves are only iterated', async () => {
   const libraries = newFolder('libraries');
   fs.cpSync(simulator.LD_LIBRARY_PATH.split(delimiter)[0], libraries, {
     recursive: true,
@@ -132,7 +132,10 @@ test('with no cuDSS, sparse solves are skipped', async () => {
     'machine',
     'operations'
   ]);
-  expect(outcomes(checks(results, /\[cuda, sparse/))).toEqual(['skipped']);
+  expect(
+    outcomes(checks(results, /\[cuda, sparse solve \((general|positive)/))
+  ).toEqual(['skipped']);
+  expect(outcomes(checks(results, /\[cuda, .*multigrid/))).toEqual(['passed']);
   expect(outcomes(checks(results, /\[cuda, solve/))).toEqual(['passed']);
 });
 

@@ -79,6 +79,17 @@ def test_mode_cpu_gives_the_same_bits_whatever_came_before():
         np.testing.assert_array_equal(solve(), first)
 
 
+def test_mode_cpu_gives_the_same_bits_from_factors_on_several_threads(monkeypatch):
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "direct")
+    a = sp.csr_array(poisson(36, 3) - 0.03 * sp.eye_array(36**3))
+    b, answers = np.cos(np.arange(36**3)), set()
+    for _ in range(2):
+        session.close()
+        with linalg_bridge.route("cpu"):
+            answers |= {spla.spsolve(a, b).tobytes() for _ in range(8)}
+    assert len(answers) == 1
+
+
 @pytest.mark.parametrize("backend", ["mkl", "portable"])
 def test_what_does_not_fit_is_iterated_or_the_error_says_what_was_tried(backend):
     with bridge_with(SPARSE=backend, MEMORY_MB=30), linalg_bridge.route() as report:

@@ -41,6 +41,7 @@ const Setting = {
   factorKilobytes: 16,
   megaflops: 18,
   pivoting: 20,
+  repeatableThreads: 33,
   zeroBased: 34
 };
 
@@ -93,6 +94,11 @@ export class PardisoFactors implements ISparseFactors {
       : Permutation.wanted;
     settings[Setting.solveInPlace] = 1;
     settings[Setting.zeroBased] = 1;
+    // Otherwise threads add in the order in which they happen to finish.
+    settings[Setting.repeatableThreads] = mkl.isRepeatable ? this._threads : 0;
+    const dissection = mkl.isRepeatable
+      ? Ordering.serialDissection
+      : Ordering.dissection;
     if (method !== 'cholesky') {
       settings[Setting.scaling] = settings[Setting.matching] = Number(
         this._isMatched
@@ -102,13 +108,15 @@ export class PardisoFactors implements ISparseFactors {
     }
     try {
       enterPhase('analysing');
-      const operations = this._analyse(ordering ?? Ordering.dissection);
+      const operations = this._analyse(
+        ordering === Ordering.minimumDegree ? ordering : dissection
+      );
       if (
         ordering === Ordering.minimumDegree &&
         !isGoodEnough(matrix, operations)
       ) {
         this._call(Phase.release);
-        this._analyse(Ordering.dissection);
+        this._analyse(dissection);
       }
       if (isShared) {
         analysis.set(name, this._permutation);

@@ -9,7 +9,11 @@ import { hasLeadingDiagonal } from '../../numerics/sparse/structure';
 import type { SparseMethod } from '../../numerics/sparse/system';
 
 /** Values of PARDISO's `iparm[1]`. */
-export const Ordering = { minimumDegree: 0, dissection: 3 };
+export const Ordering = {
+  minimumDegree: 0,
+  serialDissection: 2,
+  dissection: 3
+};
 
 /** Past this many operations per stored entry, analysing again is the lesser cost. */
 const MOST_WORK_COUNTED = 25_000;
