@@ -194,7 +194,7 @@ def test_cuda_13_without_cudss_is_told_of_its_own_extra(simulator):
         if not path.name.startswith("libcudss"):
             (folder / path.name).symlink_to(path)
     assert "`cuda12`" not in falls_back("sparse", "package's `cuda13` extra")
-    assert "package's `cuda13` extra" in linalg_bridge.status()["libraries"][-1]["fix"]
+    assert "package's `cuda13` extra" in linalg_bridge.status()["libraries"][2]["fix"]
 
 
 def test_an_nvrtc_that_will_not_load_does_not_stop_cublas(simulator):
