@@ -12,6 +12,9 @@ import {
   SPARSE_SYSTEM
 } from './helpers';
 
+// Galata's own tracking of kernels cannot read the empty reply to an interrupt.
+test.use({ kernels: null });
+
 test('a fallback shows its reason unasked', async ({ page, tmpPath }) => {
   await createNotebook(page, `${tmpPath}/fallback.ipynb`, [
     SPARSE_SYSTEM,

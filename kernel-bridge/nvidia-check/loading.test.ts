@@ -58,12 +58,13 @@ test.runIf(installed.has(`libnvrtc.so.${set.major}`))(
 );
 
 test('each library of the wheels that ours name is loaded with them', () => {
-  const read = new Set();
+  const read = new Map();
   for (const name of COMPUTE_LIBRARIES) {
     libraries.get(name);
     const named = [...found.compiler, ...found.libraries[name]]
-      .filter(path => !read.has(path) && read.add(path))
-      .flatMap(sonamesIn)
+      .flatMap(
+        path => read.get(path) ?? read.set(path, sonamesIn(path)).get(path)
+      )
       .filter(soname => installed.has(soname));
     expect(named).not.toEqual([]);
     expect(
