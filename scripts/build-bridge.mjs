@@ -28,10 +28,11 @@ const { metafile } = await build({
 copyKoffi(bundle);
 writeLicences(bundle, Object.keys(metafile.inputs));
 
-// The kernel needs its thresholds, and its filter for errors, before any program runs.
+// The kernel needs its thresholds, and its filters for errors and slow calls, before any program runs.
 for (const [program, table] of [
   ['bridge', 'policy'],
-  ['explainer', 'triggers']
+  ['explainer', 'triggers'],
+  ['explainer', 'rewrites']
 ]) {
   fs.writeFileSync(
     join(bundle, `${table}.json`),

@@ -2,9 +2,15 @@ import type { TranslationBundle } from '@jupyterlab/translation';
 import { ReactWidget } from '@jupyterlab/ui-components';
 import * as React from 'react';
 
-import type { Activity } from '../../kernel-bridge/src/protocol/status';
+import type {
+  Activity,
+  Running
+} from '../../kernel-bridge/src/protocol/status';
 import { formatBackend, formatElapsed } from '../text/format';
 import { formatFacts, formatIterations, formatPhase } from '../text/words';
+
+/** In the bridge, or as the original. */
+type LongCall = Activity | NonNullable<Running['original']>;
 
 /** A running call's phase, residual and elapsed time. It is no output, so it is never saved. */
 export class ProgressLine extends ReactWidget {
@@ -16,10 +22,10 @@ export class ProgressLine extends ReactWidget {
   }
 
   /** @param now The server's time, which may not be this machine's. */
-  setActivity(activity: Activity, now: number): void {
-    if (activity !== this._activity) {
-      this._activity = activity;
-      this._startedAt = performance.now() - (now - activity.startedAt);
+  setCall(call: LongCall, now: number): void {
+    if (call !== this._call) {
+      this._call = call;
+      this._startedAt = performance.now() - (now - call.startedAt);
       this.update();
     }
   }
@@ -30,26 +36,14 @@ export class ProgressLine extends ReactWidget {
   }
 
   protected render(): React.ReactElement | null {
-    if (!this._activity) {
+    if (!this._call) {
       return null;
     }
-    const { function: name, phase, backend, progress } = this._activity;
-    const trans = this._trans;
     return (
       <>
         {formatFacts([
-          `linalg: ${name}`,
-          trans.__(
-            '%1 on %2',
-            formatPhase(phase, trans),
-            formatBackend(backend, trans)
-          ),
-          !!progress &&
-            trans.__(
-              'residual %1 after %2',
-              progress.residual.toExponential(0),
-              formatIterations(progress.iterations, trans)
-            ),
+          `linalg: ${this._call.function}`,
+          ...stateOf(this._call, this._trans),
           formatElapsed((performance.now() - this._startedAt) / 1000)
         ])}
       </>
@@ -58,6 +52,30 @@ export class ProgressLine extends ReactWidget {
 
   private readonly _trans: TranslationBundle;
   private readonly _timer = setInterval(() => this.update(), 250);
-  private _activity: Activity | null = null;
+  private _call: LongCall | null = null;
   private _startedAt = 0;
+}
+
+function stateOf(call: LongCall, trans: TranslationBundle): (string | false)[] {
+  if ('isComparison' in call) {
+    return [
+      call.isComparison
+        ? trans.__('running the original, to compare')
+        : trans.__('running in the kernel')
+    ];
+  }
+  const { phase, backend, progress } = call;
+  return [
+    trans.__(
+      '%1 on %2',
+      formatPhase(phase, trans),
+      formatBackend(backend, trans)
+    ),
+    !!progress &&
+      trans.__(
+        'residual %1 after %2',
+        progress.residual.toExponential(0),
+        formatIterations(progress.iterations, trans)
+      )
+  ];
 }

@@ -1,4 +1,5 @@
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
+import { INotebookTracker } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ITranslator } from '@jupyterlab/translation';
 
@@ -10,10 +11,14 @@ export const reportPlugin: JupyterFrontEndPlugin<void> = {
   description: 'Shows the report under a routed cell.',
   autoStart: true,
   requires: [IRenderMimeRegistry],
-  optional: [ITranslator],
+  optional: [INotebookTracker, ITranslator],
   activate: (
     _app,
     registry: IRenderMimeRegistry,
+    tracker: INotebookTracker | null,
     translator: ITranslator | null
-  ) => registry.addFactory(createReportFactory(loadTranslations(translator)))
+  ) =>
+    registry.addFactory(
+      createReportFactory(loadTranslations(translator), tracker)
+    )
 };

@@ -41,6 +41,10 @@ export function formatPercent(percent: number): string {
   return (percent / 100).toLocaleString(undefined, { style: 'percent' });
 }
 
+export function formatShare(part: number, whole: number): string {
+  return formatPercent((100 * part) / (whole || 1));
+}
+
 export function formatRatio(ratio: number): string {
   return `${significant(ratio, ratio < 10 ? 2 : 3)}×`;
 }
@@ -64,6 +68,9 @@ export function formatList(items: string[]): string {
 export function formatBackend(name: string, trans: TranslationBundle): string {
   if (name === 'kernel') {
     return trans.__('Kernel');
+  }
+  if (name === 'bridge') {
+    return trans.__('Bridge');
   }
   return BACKEND_TITLES.get(name) ?? name;
 }

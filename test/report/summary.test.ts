@@ -5,6 +5,6 @@ import { cases } from '../../kernel-bridge/test/twins/report-summary.json';
 import { summarize } from '../../src/report/summary';
 import { loadTranslations } from '../../src/text/translation';
 
-test.each(cases)('$line', ({ calls, line }) => {
-  expect(summarize({ calls }, loadTranslations(null))).toBe(line);
+test.each(cases)('$line', ({ calls, time, line }) => {
+  expect(summarize({ calls, time }, loadTranslations(null))).toBe(line);
 });

@@ -336,9 +336,16 @@ class Quote(TypedDict):
     askAfter: QuoteAskAfter | None
 
 
+class SolvedAfter(TypedDict):
+    method: str
+    by: Literal["memory", "failure", "cost"]
+
+
 class Solved(TypedDict):
     method: str
     iterations: int | None
+    isOnly: NotRequired[bool]
+    after: NotRequired[SolvedAfter]
 
 
 CauseId = Literal["answer-doubtful", "bad-starting-point", "degenerate-eigen-gradient", "ill-conditioned", "index-out-of-range", "index-overflow", "malformed-pivots", "malformed-sparse-matrix", "matrix-not-examined", "multigrid-unsuited", "no-convergence", "non-finite-input", "not-positive-definite", "not-symmetric", "perfect-separation", "problem-unsuited-to-solver", "singular-matrix", "solver-failed", "dtype-mismatch", "mixed-array-libraries", "mixed-devices", "op-not-on-device", "shape-mismatch", "sparse-passed-to-dense", "cpu-only-build", "cuda-library-conflict", "cuda-library-missing", "driver-library-mismatch", "driver-missing", "driver-stub", "driver-stuck-after-suspend", "driver-too-old", "gpu-unreadable", "no-device", "nvml-failed", "nvml-hang", "autotuning-failed", "cuda-after-fork", "device-busy", "device-side-assert", "gpu-crowded", "gpu-error", "gpu-kernel-resources", "gpu-lost", "gpu-out-of-memory", "gpu-timeout", "handle-create-failed", "illegal-memory-access", "invalid-device-ordinal", "unsupported-gpu-arch", "abi-mismatch", "blas-library-broken", "compiler-missing", "cpu-unsupported", "host-out-of-memory", "mkl-missing", "native-crash", "native-hang", "openblas-missing", "openmp-conflict", "removed-api", "restart-after-install", "shared-memory-exhausted", "suitesparse-missing", "system-runtime-missing", "thread-limit", "backend-error", "bridge-busy", "bridge-failed", "bridge-missing", "kernel-is-better", "monitor-failed", "node-broken", "node-missing", "node-too-old", "platform-unsupported", "strict-fallback", "unknown-handle", "worker-out-of-memory"]
@@ -367,6 +374,7 @@ class Outcome(TypedDict):
     reason: str | None
     fallback: bool
     note: str | None
+    why: NotRequired[str]
     missing: Sequence[str]
     resend: bool
     raises: Literal["MemoryError", "ValueError"] | None
@@ -798,7 +806,7 @@ class FailedCall(TypedDict):
     root: int
     inner: Sequence[int]
     assembled: NotRequired[int]
-    how: Literal["error", "warning", "silence", "asked"]
+    how: Literal["error", "warning", "silence", "asked", "slow"]
     raised: Sequence[str]
     silence: NotRequired[SilentFailure]
     statement: Statement | None
@@ -833,6 +841,14 @@ class FallbackInquiry(TypedDict):
     kernel: KernelFacts
 
 
+class SlowInquiry(TypedDict):
+    type: Literal["slow"]
+    rewrite: str
+    held: HeldCall
+    mode: Mode
+    seconds: float | None
+
+
 class CellPiece(TypedDict):
     python: str
     file: str | None
@@ -861,12 +877,25 @@ class DeathInquiry(TypedDict):
     death: Death
 
 
-Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | DeathInquiry
+Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | SlowInquiry | DeathInquiry
+
+
+class Fix(TypedDict):
+    title: str
+    code: NotRequired[str]
+    command: NotRequired[str]
+    link: NotRequired[str]
+    rerun: NotRequired[Literal["cpu"]]
+    examine: NotRequired[str]
+    tried: NotRequired[str]
+    needsRestart: bool
+    titleSaysRestart: NotRequired[Literal[True]]
 
 
 class Answer(TypedDict):
     bundle: NotRequired[Mapping[str, Any]]
     remark: NotRequired[str]
+    hint: NotRequired[Fix]
     isUnfinished: NotRequired[Literal[True]]
 
 
@@ -974,6 +1003,7 @@ class RanTrialProgress(TypedDict):
     isFinite: bool | None
     shape: Sequence[int] | None
     figures: Sequence[float | None]
+    seconds: float
 
 
 TrialProgress = LoadedTrialProgress | UnloadableTrialProgress | RaisedTrialProgress | RanTrialProgress
@@ -982,18 +1012,6 @@ TrialProgress = LoadedTrialProgress | UnloadableTrialProgress | RaisedTrialProgr
 class ExplanationEvidenceItem(TypedDict):
     text: str
     quote: NotRequired[str]
-
-
-class Fix(TypedDict):
-    title: str
-    code: NotRequired[str]
-    command: NotRequired[str]
-    link: NotRequired[str]
-    rerun: NotRequired[Literal["cpu"]]
-    examine: NotRequired[str]
-    tried: NotRequired[str]
-    needsRestart: bool
-    titleSaysRestart: NotRequired[Literal[True]]
 
 
 class Explanation(TypedDict):
@@ -1025,8 +1043,35 @@ class ReportCallsItem(TypedDict):
     iterations: NotRequired[int | None]
     reason: str | None
     note: str | None
+    why: NotRequired[str | None]
+    interrupted: NotRequired[int | None]
     originalSeconds: float | None
     difference: float | None
+
+
+class Unmoved(TypedDict):
+    kind: str
+    routine: str | None
+    caller: str | None
+    stayed: bool
+    seconds: float
+
+
+class ReportTime(TypedDict):
+    seconds: float
+    routed: float
+    most: Unmoved | None
+
+
+class ProfileLine(TypedDict):
+    line: int | None
+    source: str
+    routed: float
+    stayed: float
+    other: float
+    rest: float
+    why: Sequence[str]
+    others: Sequence[Unmoved]
 
 
 class Report(TypedDict):
@@ -1034,6 +1079,9 @@ class Report(TypedDict):
     summary: str
     calls: Sequence[ReportCallsItem]
     notes: Sequence[str]
+    time: NotRequired[ReportTime]
+    profile: NotRequired[Sequence[ProfileLine]]
+    hints: NotRequired[Sequence[Fix]]
 
 
 class FrameworkUsage(TypedDict):
@@ -1052,6 +1100,18 @@ class KernelNote(TypedDict):
     frameworks: Sequence[FrameworkUsage]
     routing: Routing | None
     variables: Mapping[str, str]
+
+
+class RunningOriginal(TypedDict):
+    function: str
+    isComparison: bool
+    startedAt: float
+
+
+class Running(TypedDict):
+    pid: int
+    cell: str | None
+    original: RunningOriginal | None
 
 
 class PaceMonitorCommand(TypedDict):
@@ -1127,6 +1187,19 @@ class KernelStatus(TypedDict):
     status: Status
 
 
+class SnapshotRunningItemOriginal(TypedDict):
+    function: str
+    isComparison: bool
+    startedAt: float
+
+
+class SnapshotRunningItem(TypedDict):
+    pid: int
+    cell: str | None
+    original: SnapshotRunningItemOriginal | None
+    id: str
+
+
 class Snapshot(TypedDict):
     time: NotRequired[float]
     devices: Sequence[Device]
@@ -1134,4 +1207,5 @@ class Snapshot(TypedDict):
     driver: NotRequired[Driver]
     gpuProblem: NotRequired[AnyProblem]
     kernels: Sequence[KernelStatus]
+    running: NotRequired[Sequence[SnapshotRunningItem]]
     problem: NotRequired[AnyProblem]

@@ -16,6 +16,8 @@ Pool = tuple[int | None, int | None]
 SolveReader = Callable[[tuple[Any, ...], Any], tuple[Any, Any, Any]]
 #: What a watched function returns: an answer, one with an ``info``, or a factor or inverse.
 Watch = Literal["direct", "iterative", "factor"]
+#: Its kind, and its public name if it has one.
+NativeRoutine = tuple[Literal["function", "lapack", "blas"], str | None]
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
@@ -53,6 +55,18 @@ class Adapter:
     watched: Mapping[str, Mapping[str, Watch]] = _NOTHING
     #: Dictionaries in which its objects keep more of their attributes.
     attribute_stores: tuple[str, ...] = ()
+
+    #: By the module that defines some of its linear algebra, the public one.
+    linear_algebra: Mapping[str, str] = _NOTHING
+
+    def routine_named(self, module: str, name: str) -> tuple[str, str] | None:
+        """The public module and name of a function, if it is linear algebra."""
+        homes = (public for own, public in self.linear_algebra.items() if module.startswith(own))
+        return next(((each, name) for each in homes), None)
+
+    def native_routine(self, value: Any, names: list[str]) -> NativeRoutine | None:
+        """For a native function that tells no module, by its value if known, and as written."""
+        return None
 
     def device_of(self, array: Any) -> str:
         return "cpu" if self.is_on_host else str(array.device)

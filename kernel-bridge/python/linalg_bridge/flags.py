@@ -10,6 +10,7 @@ _SWITCHES = {
     "--always": "ignore the size thresholds and rank the kernel last",
     "--strict": "raise FallbackError in place of a fallback",
     "--compare": "also run the original, and report its time and the difference",
+    "--profile": "add the cell's time by line to the report",
     "--quiet": "show no report",
 }
 FLAGS = {**_SWITCHES, "--device N": "use GPU number N, as CUDA counts the visible ones"}

@@ -30,6 +30,7 @@ class Options:
     compare: bool = False
     quiet: bool = False
     device: int | None = None
+    profile: bool = False
 
     def __post_init__(self) -> None:
         require_mode(self.mode)

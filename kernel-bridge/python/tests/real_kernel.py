@@ -23,6 +23,8 @@ class Run:
     stderr: str = ""
     traceback: str = ""
     displays: list = field(default_factory=list)
+    #: The types of its outputs and clears, in order.
+    sequence: list = field(default_factory=list)
 
     @property
     def reports(self):
@@ -64,11 +66,13 @@ class Kernel:
         self.client.stop_channels()
         self.manager.shutdown_kernel(now=True)
 
-    def run(self, source, on_stdout=None, seconds=120, **options):
+    def run(self, source, on_stdout=None, seconds=120, verbatim=False, **options):
         run = Run()
 
         def collect(message):
             kind, content = message["msg_type"], message["content"]
+            if kind not in ("status", "execute_input"):
+                run.sequence.append(kind)
             if kind == "stream":
                 setattr(run, content["name"], getattr(run, content["name"]) + content["text"])
                 if on_stdout and content["name"] == "stdout":
@@ -81,7 +85,7 @@ class Kernel:
                 run.traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(content["traceback"]))
 
         deadline = time.monotonic() + seconds
-        source = textwrap.dedent(source).lstrip("\n")
+        source = source if verbatim else textwrap.dedent(source).lstrip("\n")
         request = self.client.execute(source, stop_on_error=False, **options)
         for message in self._answers(self.client.get_iopub_msg, request, deadline):
             collect(message)

@@ -10,7 +10,8 @@ from linalg_bridge import Call, Report
 from linalg_bridge.backoff import Backoff
 from linalg_bridge.failures.deaths import memory_kills
 from linalg_bridge.platform import linux
-from linalg_bridge.reports.formats import summary
+from linalg_bridge.reports.formats import as_record
+from linalg_bridge.reports.words import summary
 
 
 def table(name):
@@ -47,4 +48,5 @@ def test_the_summary_is_the_browsers_with_ids_for_titles(case):
     report = Report("auto")
     for line, call in enumerate(case["calls"]):
         report.add(Call("solve", line, **call))
-    assert summary(report) == case["line"].lower()
+    record = as_record(report) | {"time": case.get("time")}
+    assert summary(record).lower() == case["line"].lower()

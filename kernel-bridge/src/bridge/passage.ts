@@ -1,5 +1,6 @@
 /** One call's way down its chain of back ends. */
 import type { Call, Outcome } from '../messages/kernel';
+import { driverFacts } from '../platform/libraries';
 import { policyOf } from '../protocol/causes';
 import type { Problem } from '../protocol/common';
 import { ignoredMethod } from './planning/placement';
@@ -15,6 +16,20 @@ export interface IPassed {
   isOverruled?: boolean;
 }
 
+let hasGpu: boolean | undefined;
+
+/** A machine with no GPU lacks no driver. */
+function isWorthSaying({ cause }: Problem, { device }: Call): boolean {
+  if (cause !== 'driver-missing' || device !== null) {
+    return true;
+  }
+  if (hasGpu === undefined) {
+    const { hasHardware, moduleVersion } = driverFacts(null);
+    hasGpu = hasHardware === true || moduleVersion !== null;
+  }
+  return hasGpu;
+}
+
 /** Records the back ends that were passed, and makes the outcome from them. */
 export class Passage {
   /**
@@ -27,7 +42,7 @@ export class Passage {
     earlier: readonly IPassed[]
   ) {
     this._call = call;
-    this._missing = missing;
+    this._missing = missing && isWorthSaying(missing, call) ? missing : null;
     this.passed = [...earlier];
   }
 

@@ -4,6 +4,7 @@ import type { OnPhase } from '../protocol/common';
 import { definitionOf } from '../operations';
 import { policyOf } from '../protocol/causes';
 import { ActivityTracker, type IActivity } from './activity';
+import { groundsInWords } from './grounds';
 import { HeldFactors } from './held-factors';
 import { type IPassed, Passage } from './passage';
 import { memoryObstacle } from './planning/dense-memory';
@@ -145,6 +146,13 @@ export class Router {
         reused: result.reused,
         native: result.native,
         solved: result.solved,
+        why: groundsInWords({
+          call,
+          manifest: backend.manifest,
+          isFirst: passage.passed.length === 0,
+          reused: result.reused,
+          solved: result.solved
+        }),
         lane: (result.isRepeatable && backend.worker.pid) || undefined
       })
     });

@@ -92,6 +92,8 @@ export const Outcome = z.object({
   fallback: z.boolean(),
   /** Why the call ran where it did, though nothing failed. */
   note: z.string().nullable(),
+  /** Why this back end and this method were chosen. */
+  why: z.string().optional(),
   /** What else this machine lacks, and how to get it. */
   missing: z.array(z.string()),
   /** The worker no longer has the factors: send the call again with its matrix. */

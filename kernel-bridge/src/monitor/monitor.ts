@@ -2,6 +2,7 @@ import type { GpuReading } from '../protocol/devices';
 import type { Action } from '../protocol/monitor-messages';
 import type { Sample, Snapshot } from '../protocol/status';
 import { Bridges } from './bridges';
+import { RunningCells } from './running-cells';
 import { Sampler } from './sampler';
 import { Throttle } from './throttle';
 
@@ -19,10 +20,15 @@ export class Monitor {
       onFault,
       onChange: () => this._throttle.request()
     });
+    this._cells = new RunningCells(runtimeDir, () => this._throttle.request());
+    this._cells.scan();
     this._firstScan = this._bridges.scan();
     // A new bridge's first long call should show, however slow the sampling.
     this._scanner = setInterval(
-      () => void this._bridges.scan(),
+      () => {
+        void this._bridges.scan();
+        this._cells.scan();
+      },
       Math.min(intervalMilliseconds, 1000)
     ).unref();
     this.setInterval(intervalMilliseconds);
@@ -67,12 +73,19 @@ export class Monitor {
     this._throttle.cancel();
     if (this._sample && !this._isDisposed) {
       const { kernels } = this._bridges;
-      this._options.onSnapshot({ ...this._sample, time: Date.now(), kernels });
+      const { running } = this._cells;
+      this._options.onSnapshot({
+        ...this._sample,
+        time: Date.now(),
+        kernels,
+        ...(running.length > 0 && { running })
+      });
     }
   }
 
   private readonly _options: Monitor.IOptions;
   private readonly _bridges: Bridges;
+  private readonly _cells: RunningCells;
   private readonly _firstScan: Promise<void>;
   private readonly _sampler: Sampler;
   private readonly _throttle = new Throttle({

@@ -1,5 +1,6 @@
 import type { Transposition } from '../protocol/arrays';
 import { policyOf } from '../protocol/causes';
+import type { Solved } from '../protocol/common';
 import {
   failedCheck,
   isAcceptable,
@@ -26,6 +27,7 @@ export class LinearSystem {
   constructor(operator: IOperator, methods: IMethod[]) {
     this._operator = operator;
     this._untried = [...methods];
+    this._isOnly = methods.every(({ name }) => name === methods[0].name);
     this._setUpNext(noMethod());
   }
 
@@ -36,6 +38,14 @@ export class LinearSystem {
   /** The method in use. */
   get method(): string {
     return this._current?.method.name ?? 'none';
+  }
+
+  /** How it came to be in use. */
+  get grounds(): Pick<Solved, 'isOnly' | 'after'> {
+    return {
+      ...(this._isOnly && { isOnly: true }),
+      ...(this._after && { after: this._after })
+    };
   }
 
   /** Of the latest solve, for all its right-hand sides; `null` unless the method iterates. */
@@ -83,6 +93,7 @@ export class LinearSystem {
         throw this._final(refusal);
       }
       this.hasMovedOn ||= !this._solver.isRough;
+      this._pass(this.method, refusal, !this._solver.suits(demand));
       this._setUpNext(refusal);
     }
     if (trans === 'H') {
@@ -134,12 +145,14 @@ export class LinearSystem {
           this.dispose();
           throw error;
         }
+        this._pass(method.name, error);
         continue;
       }
       if (this.condition <= conditionLimit(this._operator.precision)) {
         return;
       }
       lastRefusal = nearlySingular(this.condition, 'about');
+      this._pass(method.name, lastRefusal);
       if (!this._solver.isRough) {
         // The solver is good and the matrix is not, so no other method can help.
         break;
@@ -147,6 +160,11 @@ export class LinearSystem {
     }
     this.dispose();
     throw this._final(lastRefusal);
+  }
+
+  private _pass(method: string, refusal: Refusal, isDearer = false): void {
+    const by = isLackOfMemory(refusal) ? 'memory' : 'failure';
+    this._after = { method, by: isDearer ? 'cost' : by };
   }
 
   /** With a lack of memory goes the reason why the method that needs none could not stand in. */
@@ -222,6 +240,8 @@ export class LinearSystem {
   private _current: { method: IMethod; solver: ISolver } | null = null;
   /** Of the smallest method that did not fit. */
   private _lack: { refusal: Refusal; footprint: number } | null = null;
+  private readonly _isOnly: boolean;
+  private _after: Solved['after'];
   private _solves = 0;
   private _iterationsBefore = 0;
 }

@@ -1,11 +1,12 @@
 /**
  * Answers the inquiry on the first line of its input. Before that it may print
- * wants, and read what the kernel supplies. With `--triggers`, prints the kernel's filter.
+ * wants, and read what the kernel supplies. With `--triggers` or `--rewrites`, prints a filter for the kernel.
  */
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 
+import { REWRITE_SIGNS } from '../failures/calls/rewrites';
 import { TRIGGERS } from '../failures/catalogue';
 import { answer } from '../failures/evidence/answer';
 import { Inquiry, Supply } from '../protocol/inquiry';
@@ -13,9 +14,14 @@ import { exitAfterChildren } from '../system/children';
 import { writeMessage } from '../system/json-lines';
 
 async function main(): Promise<object> {
-  const { values } = parseArgs({ options: { triggers: { type: 'boolean' } } });
+  const { values } = parseArgs({
+    options: { triggers: { type: 'boolean' }, rewrites: { type: 'boolean' } }
+  });
   if (values.triggers) {
     return TRIGGERS;
+  }
+  if (values.rewrites) {
+    return REWRITE_SIGNS;
   }
   const lines = createInterface(process.stdin)[Symbol.asyncIterator]();
   const read = async (): Promise<unknown> =>

@@ -31,7 +31,13 @@ export type Progress = z.infer<typeof Progress>;
 /** How a solve was done. A direct method has no iterations. */
 export const Solved = z.object({
   method: z.string(),
-  iterations: Count.nullable()
+  iterations: Count.nullable(),
+  /** The back end has no other method. */
+  isOnly: z.boolean().optional(),
+  /** The method that came before it: too large, failed, or dearer for the solves that were asked. */
+  after: z
+    .object({ method: z.string(), by: z.enum(['memory', 'failure', 'cost']) })
+    .optional()
 });
 export type Solved = z.infer<typeof Solved>;
 

@@ -99,7 +99,7 @@ export const FailedCall = z.object({
   /** The sparse matrix that its arguments store, if they begin `data, indices, indptr, b`. */
   assembled: Count.optional(),
   /** `asked` is a diagnosis on demand, whose operands are a matrix and a right-hand side. */
-  how: z.enum(['error', 'warning', 'silence', 'asked']),
+  how: z.enum(['error', 'warning', 'silence', 'asked', 'slow']),
   /** The names of the exception's or warning's class and bases. */
   raised: z.array(z.string()),
   silence: SilentFailure.optional(),
@@ -137,7 +137,8 @@ export const TrialProgress = z.discriminatedUnion('type', [
     /** Of the arrays in the result. It is `null` where there are none. */
     isFinite: z.boolean().nullable(),
     shape: z.array(Count).nullable(),
-    figures: z.array(z.number().nullable())
+    figures: z.array(z.number().nullable()),
+    seconds: z.number()
   })
 ]);
 export type TrialProgress = z.infer<typeof TrialProgress>;

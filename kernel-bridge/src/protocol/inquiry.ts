@@ -2,9 +2,10 @@
 import * as z from 'zod';
 
 import { CauseId } from './causes';
-import { Count } from './common';
+import { Count, Mode } from './common';
 import { Death } from './death';
 import { MatrixCopy } from './diagnosis';
+import { Fix } from './explanation';
 import { Facts } from './facts';
 import { FailedCall } from './failed-call';
 
@@ -58,6 +59,15 @@ export const Inquiry = z.discriminatedUnion('type', [
     causes: z.array(CauseId),
     kernel: KernelFacts
   }),
+  z.object({
+    type: z.literal('slow'),
+    /** The rewrite that may apply. */
+    rewrite: z.string(),
+    held: HeldCall,
+    mode: Mode,
+    /** What one such call took, if that is known. */
+    seconds: z.number().nullable()
+  }),
   z.object({ type: z.literal('death'), death: Death })
 ]);
 export type Inquiry = z.infer<typeof Inquiry>;
@@ -67,6 +77,8 @@ export const Answer = z.object({
   bundle: z.record(z.string(), z.unknown()).optional(),
   /** With no explanation for a matrix: what was measured. */
   remark: z.string().optional(),
+  /** For a slow call. */
+  hint: Fix.optional(),
   /** The card offers to examine for longer. */
   isUnfinished: z.literal(true).optional()
 });

@@ -118,6 +118,22 @@ export const CacheStatus = z.object({
 });
 export type CacheStatus = z.infer<typeof CacheStatus>;
 
+/** What a kernel leaves for the monitor while a routed cell runs. No bridge sees an original run. */
+export const Running = z.object({
+  pid: Count,
+  /** The id that the notebook gave with the cell. */
+  cell: z.string().nullable(),
+  original: z
+    .object({
+      function: z.string(),
+      /** It runs for `--compare`. */
+      isComparison: z.boolean(),
+      startedAt: z.number()
+    })
+    .nullable()
+});
+export type Running = z.infer<typeof Running>;
+
 /** The state of one kernel's bridge. */
 export const Status = z.object({
   /** The mode in force now: `auto` outside any routed cell or block. */
@@ -163,6 +179,8 @@ export type Sample = z.infer<typeof Sample>;
 export const Snapshot = Sample.partial({ time: true, holdings: true }).extend({
   /** The kernels that have a running bridge. */
   kernels: z.array(KernelStatus),
+  /** The kernels that are in a routed cell. */
+  running: z.array(Running.extend({ id: z.string() })).optional(),
   /** Set when the monitor cannot run; the lists are then empty. */
   problem: AnyProblem.optional()
 });

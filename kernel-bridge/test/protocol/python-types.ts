@@ -25,6 +25,7 @@ const ROOTS = [
   'DeathEvent',
   'Report',
   'KernelNote',
+  'Running',
   'MonitorCommand',
   'Snapshot'
 ];

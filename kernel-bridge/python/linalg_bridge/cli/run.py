@@ -11,12 +11,16 @@ from typing import Any
 
 from ..interception import scope as scopes
 from ..interception.frames import hide_our_frames
+from ..interception.lines import Lines
 from ..interception.rewrite import rewrite
 from ..options import MODES, Options
 
 
 def run(options: Options, command: list[str]) -> int:
     """The report goes to standard error, so the script's own output is unchanged."""
+    if options.profile:
+        print("linalg-bridge: --profile is for a notebook's cells.", file=sys.stderr)
+        return 2
     path = os.path.abspath(command[0])
     try:
         source = Path(path).read_bytes()
@@ -38,7 +42,7 @@ def run(options: Options, command: list[str]) -> int:
     if not sys.flags.safe_path:
         sys.path[0] = os.path.dirname(os.path.realpath(path))
 
-    scope = scopes.Scope(options, path)
+    scope = scopes.Scope(options, Lines(path))
     scopes.begin(scope)
     try:
         # ast.parse would put its own frame in a syntax error's traceback.

@@ -59,6 +59,7 @@ class Outcome:
     reason: str | None = None
     fallback: bool = False
     note: str | None = None
+    why: str | None = None
     missing: list[str] = field(default_factory=list)
     resend: bool = False
     raises: str | None = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import contextvars
 import dataclasses
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -17,15 +18,17 @@ import numpy as np
 from ..client.blas import Package
 from ..client.messages import Outcome, Request
 from ..client.repeats import is_repeat
+from ..client.running import running
 from ..client.session import session
 from ..errors import BridgeError, FallbackError, RunOriginal, require
 from ..options import Options
 from ..policy import NO_THRESHOLD, is_forced, threshold
-from ..reports.report import Comparison, Report
+from ..reports import routed_time
+from ..reports.report import SMALL, THIN, Comparison, Report
 from ..signals import heeding
 from . import scope as scopes
 from .comparison import compare, copies
-from .frames import call_from, hide_our_frames, user_line
+from .frames import call_from, hide_our_frames
 from .plans import sites
 from .scope import Scope
 
@@ -56,6 +59,11 @@ def smallest_dimension(array: Any, *others: Any, **options: Any) -> int:
     return size
 
 
+def why_small(array: Any = None, *others: Any, **options: Any) -> str:
+    is_matrix = type(array) is np.ndarray and array.ndim > 1
+    return THIN if is_matrix and max(array.shape[-2:]) >= threshold("product").small else SMALL
+
+
 @dataclass(frozen=True)
 class Route:
     """How to run one function in the bridge. `plan` and `size` take its arguments."""
@@ -76,6 +84,8 @@ class Route:
     is_plain: bool = False
     #: True if a call can be slow though its size is small.
     has_unknown_cost: bool = False
+    #: Takes the arguments of a call whose size is small, and says why it is.
+    why_small: Callable[..., str] = why_small
 
     def name_from(self, caller: FrameType | None) -> str:
         module, _, name = self.function.rpartition(".")
@@ -100,6 +110,12 @@ _HANDOVER_ERRORS = (
 
 #: What the bridge may ask for in place of the original, which could end the kernel.
 _REFUSALS = {"MemoryError": MemoryError, "ValueError": ValueError}
+
+#: Of a call that was interrupted before the bridge had said who ran it.
+ON_ITS_WAY = Outcome("bridge")
+_AS_ASKED = Outcome(why="Mode `kernel` runs the original.")
+_LOADING = "The bridge was still loading what this call needs."
+_NO_GPU_YET = "In mode auto only a GPU could gain here, and none had been looked for yet."
 
 _is_unrouted = contextvars.ContextVar("is_unrouted", default=False)
 
@@ -156,7 +172,7 @@ def dispatch(
             raise
         size = 0
     if size < threshold(route.kind).small and not _takes_any(size, options, route):
-        report.small[function] += route.counts
+        report.counted[route.why_small(*args, **kwargs)][function] += route.counts
         result = call_from(caller, original, args, kwargs)
         if listener := scopes.on_kernel_answer:
             listener(function, args, result)
@@ -164,17 +180,23 @@ def dispatch(
 
     spare = copies(args, kwargs) if options.compare else None
     start = time.perf_counter()
-    job, outcome, result = _attempt(options, route, function, size, args, kwargs)
+    try:
+        job, outcome, result = _attempt(options, route, function, size, args, kwargs)
+    except KeyboardInterrupt:
+        seconds, line = time.perf_counter() - start, line or scope.lines.at(caller)
+        record(report, function, line, ON_ITS_WAY, seconds, is_interrupted=True)
+        raise
     if options.strict and outcome.fallback and outcome.reason and not outcome.raises:
         raise FallbackError(f"{function} could not run on its first choice. {outcome.reason}")
     comparison: Comparison = None, None
+    is_interrupted = False
     try:
         if outcome.raises:
             raise _REFUSALS[outcome.raises](outcome.reason)
         in_kernel = None
         if outcome.backend == "kernel":
             handed_back = time.perf_counter()
-            result = call_from(caller, original, args, kwargs)
+            result = running.original(function, False, call_from, caller, original, args, kwargs)
             in_kernel = time.perf_counter() - handed_back
             if route.has_unknown_cost and job is None:
                 sites.note_unweighed(size, in_kernel)
@@ -182,12 +204,17 @@ def dispatch(
                 listener(function, args, result)
         if job and job.settle:
             result = job.settle(outcome, result, in_kernel)
+    except KeyboardInterrupt:
+        is_interrupted, spare = True, None
+        raise
     finally:
-        seconds = time.perf_counter() - start
-        if spare and outcome.backend != "kernel":
-            comparison = compare(result, original, *spare)
-        line = line or user_line(caller, scope.filename)
-        record(report, function, line, outcome, seconds, int(route.counts), comparison)
+        seconds, line = time.perf_counter() - start, line or scope.lines.at(caller)
+        try:
+            if spare and outcome.backend != "kernel":
+                comparison = running.original(function, True, compare, result, original, *spare)
+        finally:
+            count = int(route.counts)
+            record(report, function, line, outcome, seconds, count, comparison, is_interrupted)
     return result
 
 
@@ -204,12 +231,17 @@ def record(
     seconds: float,
     count: int = 1,
     comparison: Comparison = (None, None),
+    is_interrupted: bool = False,
 ) -> None:
     for note in outcome.missing:
         report.add_note(note)
     causes = tuple([each["problem"]["cause"] for each in outcome.passed])
     row = (function, line, outcome.backend, outcome.reason, outcome.note)
-    report.tally(row, causes, count, seconds, outcome.reused, comparison, outcome.solved)
+    if outcome.backend != "kernel":
+        routed_time.add(seconds)
+    tally = report.tally(row, causes, count, seconds, outcome.reused, comparison, outcome.solved)
+    tally.why = tally.why or outcome.why
+    tally.interrupted += is_interrupted
 
 
 @heeding
@@ -236,7 +268,7 @@ def _attempt(
     """Try the bridge. It returns for any failure, so that none becomes another's context."""
     mode, job = options.mode, None
     if mode == "kernel":
-        return job, Outcome(), None
+        return job, _AS_ASKED, None
     try:
         weighs = options.weighs_each_call and not _takes_any(size, options, route)
         limits = threshold(route.kind) if weighs else NO_THRESHOLD
@@ -252,7 +284,7 @@ def _attempt(
             return job, known, None
         require(
             size >= limits.wait_from or session.is_warm(request),
-            "The bridge was still loading what this call needs.",
+            _NO_GPU_YET if limits.wait_from == math.inf else _LOADING,
         )
         # numpy.linalg has set floating-point errors to raise, and we are inside it.
         with np.errstate(all="ignore"):

@@ -20,7 +20,7 @@ def hide_our_frames(error: BaseException) -> None:
     """Follow this with a bare ``raise``, which adds no frame."""
     entry, kept = error.__traceback__, []
     while entry is not None:
-        if not _is_ours(entry.tb_frame.f_code):
+        if not is_ours(entry.tb_frame.f_code):
             kept.append(entry)
         entry = entry.tb_next
     following = None
@@ -38,25 +38,6 @@ def call_from(
     return result
 
 
-def user_line(frame: FrameType | None, filename: str | None) -> int | None:
-    """The innermost line of the routed cell or script, or else of any code of the user's."""
-    elsewhere = timed = None
-    offset = 0
-    while frame is not None:
-        code = frame.f_code
-        if code.co_filename == filename:
-            return frame.f_lineno + offset
-        # A stacked %%time numbers its lines from its own.
-        if code.co_filename.startswith("<timed"):
-            timed = timed or frame.f_lineno
-        elif timed and code.co_name == "run_cell_magic":
-            offset = timed
-        if elsewhere is None and not is_library(code.co_filename):
-            elsewhere = frame.f_lineno
-        frame = frame.f_back
-    return elsewhere
-
-
 def place_of(frame: FrameType | None) -> tuple[str, int | None] | None:
     """The innermost file and line that are the user's."""
     while frame is not None and is_library(frame.f_code.co_filename):
@@ -67,7 +48,7 @@ def place_of(frame: FrameType | None) -> tuple[str, int | None] | None:
 def outside_frame() -> FrameType:
     """The innermost frame that is not ours."""
     frame = sys._getframe(1)
-    while frame.f_back is not None and _is_ours(frame.f_code):
+    while frame.f_back is not None and is_ours(frame.f_code):
         frame = frame.f_back
     return frame
 
@@ -81,7 +62,7 @@ def is_stand_in(code: CodeType) -> bool:
     return code.co_name == _STAND_IN
 
 
-def _is_ours(code: CodeType) -> bool:
+def is_ours(code: CodeType) -> bool:
     return is_stand_in(code) or code.co_filename.startswith(_PACKAGE)
 
 

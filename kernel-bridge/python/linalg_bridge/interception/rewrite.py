@@ -12,35 +12,43 @@ Node = TypeVar("Node", bound=ast.AST)
 
 #: Annotations may be kept as text, which must stay as it was written.
 _ANNOTATIONS = {"annotation", "returns"}
+_BLOCKS = ("body", "orelse", "finalbody")
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _USES = (ast.Store(), ast.Load())
 
 
 def rewrite(tree: Node, namespace: dict[str, Any]) -> Node:
     """Rewrite a tree that will run in `namespace`, and add what it needs there."""
-    marks: dict[str, Any] = {}
-    blocks: list[Any] = []
+    kept: dict[str, Any] = {}
+    passing: dict[str, Any] = {}
+    blocks: list[tuple[Any, bool]] = []
     callees = {name for adapter in adapters.every() for name in adapter.callees}
     callees |= _watched_names(tree, namespace)
     # Generated code nests deeper than a recursive visit could follow.
-    pending: list[ast.AST] = [tree]
+    pending: list[tuple[ast.AST, bool]] = [(tree, False)]
     while pending:
-        node = pending.pop()
+        node, is_in_function = pending.pop()
+        is_in_function |= isinstance(node, _FUNCTIONS)
+        marks = kept if is_in_function else passing
         for field, value in ast.iter_fields(node):
             children = value if isinstance(value, list) else [value]
             if field not in _ANNOTATIONS:
-                pending += [child for child in children if isinstance(child, ast.AST)]
+                pending += [
+                    (each, is_in_function) for each in children if isinstance(each, ast.AST)
+                ]
         match node:
             case ast.BinOp(op=ast.MatMult()):
                 node.left = _marked(OPERAND, node.left, marks)
             case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in callees:
                 node.func = _marked(CALLEE, node.func, marks)
-        blocks += [getattr(node, field, None) for field in ("body", "orelse", "finalbody")]
-    for block in blocks:
+        blocks += [(getattr(node, field, None), is_in_function) for field in _BLOCKS]
+    for block, is_in_function in blocks:
         if isinstance(block, list):
-            block[:] = [new for old in block for new in _spelled_out(old, marks)]
+            marks = kept if is_in_function else passing
+            block[:] = [new for old in block for new in _spelled_out(old, marks, is_in_function)]
     # Pickling a function takes its globals along, and the built-ins outlast a %reset.
-    namespace.update(marks)
-    vars(builtins).update(marks)
+    namespace.update(kept)
+    vars(builtins).update(kept | passing)
     return tree
 
 
@@ -69,7 +77,7 @@ def _marked(mark: str, value: ast.expr, marks: dict[str, Any]) -> ast.Call:
     return ast.copy_location(ast.Call(name, [value], []), value)
 
 
-def _spelled_out(node: ast.stmt, marks: dict[str, Any]) -> list[ast.stmt]:
+def _spelled_out(node: ast.stmt, marks: dict[str, Any], is_in_function: bool) -> list[ast.stmt]:
     """``target @= value`` in steps that evaluate each part once and in the same order."""
     if not (isinstance(node, ast.AugAssign) and isinstance(node.op, ast.MatMult)):
         return [node]
@@ -96,9 +104,13 @@ def _spelled_out(node: ast.stmt, marks: dict[str, Any]) -> list[ast.stmt]:
             owner, key = hold(owner), hold(key)
             target, loaded = (ast.Subscript(owner, key, use) for use in _USES)
     product = hold(_marked(OPERAND, ast.copy_location(loaded, node.target), marks))
-    statements += [
+    rest: list[ast.stmt] = [
         ast.AugAssign(name(product.id, ast.Store()), ast.MatMult(), node.value),
         ast.Assign([ast.copy_location(target, node.target)], product),
-        ast.Delete([name(text, ast.Del()) for text in held]),
     ]
-    return [ast.copy_location(statement, node) for statement in statements]
+    for assignment, text in reversed([*zip(statements, held, strict=True)]):
+        drop = ast.copy_location(ast.Delete([name(text, ast.Del())]), node)
+        rest = [ast.copy_location(each, node) for each in rest]
+        # A function's variables end with it, and Numba compiles no `finally`.
+        rest = [assignment, *([*rest, drop] if is_in_function else [ast.Try(rest, [], [], [drop])])]
+    return [ast.copy_location(statement, node) for statement in rest]

@@ -14,17 +14,20 @@ from ..platform import system
 from ..reports.report import Report
 from ..signals import heeding
 from . import hooks
+from .lines import Lines
 
 if TYPE_CHECKING:
     from .. import _protocol as protocol
 
 
 class Scope:
-    def __init__(self, options: Options, filename: str | None = None) -> None:
+    def __init__(
+        self, options: Options, lines: Lines | None = None, report: Report | None = None
+    ) -> None:
         self.options = options
-        #: The cell or script whose line numbers the report gives.
-        self.filename = filename
-        self.report = Report(options.mode)
+        #: Of the cell or script whose line numbers the report gives.
+        self.lines = lines or Lines()
+        self.report = report or Report(options.mode)
         #: Each waits for calls that the scope has set going, and that may not have run yet.
         self.waits: set[Callable[[], None]] = set()
 
@@ -107,7 +110,7 @@ class route:
         self._entered: list[Scope] = []
 
     def __enter__(self) -> Report:
-        scope = Scope(self._options, sys._getframe(1).f_code.co_filename)
+        scope = Scope(self._options, Lines(sys._getframe(1).f_code.co_filename))
         self._entered.append(scope)
         begin(scope)
         return scope.report

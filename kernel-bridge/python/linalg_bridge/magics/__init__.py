@@ -9,7 +9,7 @@ from IPython.display import publish_display_data
 
 from ..flags import split
 from ..interception.frames import hide_our_frames
-from . import explaining
+from . import completion, explaining
 from .arguments import USAGE, options_of
 from .cells import RoutedCells
 from .note import Note
@@ -67,6 +67,7 @@ def load(shell: InteractiveShell) -> None:
         shell.register_magics(magics)
         magics.cells.attach()
         shell.events.register("post_run_cell", magics.note.after_cell)
+        completion.attach(shell)
         explaining.load(shell)
 
 
@@ -83,6 +84,7 @@ def unload(shell: InteractiveShell) -> None:
     explaining.unload(shell)
     if magics := _loaded(shell):
         magics.cells.detach()
+        completion.detach(shell)
         shell.events.unregister("post_run_cell", magics.note.after_cell)
         magics.note.remove()
         del shell.magics_manager.registry[LinalgMagics.__name__]

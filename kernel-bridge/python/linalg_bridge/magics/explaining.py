@@ -124,6 +124,11 @@ def _loaded(shell: InteractiveShell) -> ExplainMagics | None:
     return magics
 
 
+def is_on(shell: InteractiveShell) -> bool:
+    magics = _loaded(shell)
+    return magics is not None and magics.watcher.is_on
+
+
 def load(shell: InteractiveShell) -> None:
     """A second call does nothing."""
     if _loaded(shell) is None:

@@ -6,11 +6,13 @@ under a string that holds the magic's line, and IPython runs it as any cell.
 """
 
 import ast
+import re
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 
 from ..flags import split
+from ..options import Options
 from .arguments import options_of
 
 _MAGIC_CALL = "get_ipython().run_cell_magic('linalg', "
@@ -44,3 +46,24 @@ def take_heading(tree: ast.Module) -> str | None:
             del tree.body[0]
             return text.removeprefix(_HEADING)
     return None
+
+
+def options_turned_on(python: str) -> Options | None:
+    """Of a line that was ``%linalg on``. Anything wrong is left for the magic to report."""
+    found = re.search(r"run_line_magic\('linalg', 'on\b([^']*)'", python)
+    try:
+        return options_of(split(found[1])) if found else None
+    except UsageError:
+        return None
+
+
+def lines_before_body(cell: str) -> int | None:
+    """Its magics' headings, with the blank lines that IPython drops. None for no magic."""
+    heading = re.match(r"(\s*%%.*\n)+(\s*\n)?", cell)
+    return heading[0].count("\n") if heading else None
+
+
+def lines_before(part: str, cell: str, has_heading: bool) -> int:
+    """Before the code that is made of a cell's last part."""
+    kept = part.rstrip() if has_heading else part.strip()
+    return max(cell.rstrip().count("\n") - kept.count("\n") - has_heading, 0)

@@ -3,7 +3,8 @@
 import contextlib
 import subprocess
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from types import FrameType
+from typing import Any, NamedTuple, Protocol
 
 from ..errors import BridgeError
 
@@ -81,6 +82,20 @@ class HeldPipe(Protocol):
     def close(self) -> None: ...
 
 
+class Waits(NamedTuple):
+    #: How often it has blocked.
+    blocks: int
+    #: For how long it could have run, and had no core.
+    queued_seconds: float
+
+
+class Timer(Protocol):
+    def set(self, seconds: float) -> None:
+        """Go off once, after so long."""
+
+    def close(self) -> None: ...
+
+
 class System:
     """A system on which no bridge runs. Each that we support overrides what it can do."""
 
@@ -118,6 +133,14 @@ class System:
     def signal_name(self, return_code: int) -> str | None:
         """Of the signal that ended a process, if one did."""
         return None
+
+    def thread_waits(self) -> Waits:
+        """Of this thread so far, or always none. It keeps the GIL."""
+        return Waits(0, 0)
+
+    def sampling_timer(self, callback: Callable[[FrameType | None], None]) -> Timer:
+        """It has the main thread call back with its frame. Raises `OSError` or `ValueError`."""
+        raise OSError("This system has no timer for a thread.")
 
     def memory_kills(self) -> int:
         """How many processes the system has killed for memory so far."""

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from .. import _protocol as protocol
 
 
-SMALL = "Too small to gain, or not a NumPy array."
+SMALL = "Too small to gain."
+THIN = "Too thin to gain: with a vector or a narrow matrix, copying takes as long as computing."
+FOREIGN = "An operand is not a plain NumPy array."
 #: Function, line, back end, reason and note.
 Row = tuple[str, int | None, str, str | None, str | None]
 #: The original's seconds, and the relative difference.
@@ -44,14 +46,20 @@ class Call:
     method: str | None = None
     #: Of all their right-hand sides together.
     iterations: int | None = None
+    #: Why the back end and the method of the first of them were chosen.
+    why: str | None = None
+    #: How many of them were interrupted.
+    interrupted: int = 0
 
     @property
     def is_small(self) -> bool:
-        return self.note == SMALL
+        """Whether they were only counted."""
+        return self.note in (SMALL, THIN, FOREIGN)
 
     def merged(self, other: Call) -> Call:
         """This entry, with the other's counts and times added."""
-        tally = _Tally(self.causes)
+        interrupted = self.interrupted + other.interrupted
+        tally = _Tally(self.causes, why=self.why or other.why, interrupted=interrupted)
         for each in (self, other):
             tally.add(each.count, each.seconds, each.reused, *_measures(each))
         return dataclasses.replace(self, **dataclasses.asdict(tally))
@@ -69,6 +77,8 @@ class _Tally:
     difference: float | None = None
     method: str | None = None
     iterations: int | None = None
+    why: str | None = None
+    interrupted: int = 0
 
     def add(
         self,
@@ -104,8 +114,11 @@ class Report:
 
     def __init__(self, mode: str) -> None:
         self.mode = mode
-        #: Counts of the calls that are too small to time, by function.
-        self.small: collections.defaultdict[str, int] = collections.defaultdict(int)
+        #: Counts of the calls that are not timed, by their note and then by function.
+        self.counted: dict[str, collections.defaultdict[str, int]] = {
+            note: collections.defaultdict(int) for note in (SMALL, THIN, FOREIGN)
+        }
+        self.small = self.counted[SMALL]
         self._calls: dict[tuple[Row, bool], _Tally] = {}
         self._notes: dict[str, None] = {}
         self._lock = threading.RLock()
@@ -114,8 +127,9 @@ class Report:
     def calls(self) -> list[Call]:
         """One entry per call site, back end and reason, then the counts of small calls."""
         counted = [
-            Call(function, None, "kernel", count, note=SMALL)
-            for function, count in self.small.copy().items()
+            Call(function, None, "kernel", count, note=note)
+            for note, counts in self.counted.items()
+            for function, count in counts.copy().items()
         ]
         with self._lock:
             timed = [
@@ -131,7 +145,11 @@ class Report:
 
     def add(self, call: Call) -> None:
         row = (call.function, call.line, call.backend, call.reason, call.note)
-        self.tally(row, call.causes, call.count, call.seconds, call.reused, *_measures(call))
+        tally = self.tally(
+            row, call.causes, call.count, call.seconds, call.reused, *_measures(call)
+        )
+        tally.why = tally.why or call.why
+        tally.interrupted += call.interrupted
 
     def tally(
         self,
@@ -142,17 +160,18 @@ class Report:
         reused: int,
         comparison: Comparison,
         solved: protocol.Solved | None,
-    ) -> None:
+    ) -> _Tally:
         """`add` with no `Call` made, which would be a tenth of a short solve."""
         key = row, solved is not None and solved["iterations"] is not None
         with self._lock:
             tally = self._calls.get(key) or self._calls.setdefault(key, _Tally(causes))
             tally.add(count, seconds, reused, comparison, solved)
+        return tally
 
     def add_note(self, note: str) -> None:
         self._notes[note] = None
 
     def __repr__(self) -> str:
-        from .formats import as_text
+        from .formats import as_record, as_text
 
-        return as_text(self)
+        return as_text(as_record(self))

@@ -14,7 +14,7 @@ import linalg_bridge
 from linalg_bridge.client.session import session
 from linalg_bridge.interception import hooks
 from linalg_bridge.policy import threshold
-from linalg_bridge.reports.formats import as_html
+from linalg_bridge.reports.formats import as_html, as_record
 from linalg_bridge.reports.report import Call, Report
 from support import backend_status, backends, poisson, regular, routed_like_plain
 
@@ -221,5 +221,5 @@ def test_text_stays_text_in_the_html_report():
     report = Report("auto")
     report.add(Call("<b>", 1, "kernel", reason="<img src=x>"))
     report.add_note("<script>")
-    assert not any(tag in as_html(report) for tag in ("<b>", "<img", "<script"))
-    assert "&lt;img src=x&gt;" in as_html(report)
+    assert not any(tag in as_html(as_record(report)) for tag in ("<b>", "<img", "<script"))
+    assert "&lt;img src=x&gt;" in as_html(as_record(report))

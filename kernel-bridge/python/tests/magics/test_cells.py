@@ -102,14 +102,12 @@ def test_top_level_await(ready):
     assert (run.result, run.calls) == ("400", [(SPSOLVE, 3, "mkl")])
 
 
-@pytest.mark.parametrize(
-    ("heading", "line"), [("%%linalg --always\n%%time", 4), ("%%time\n%%linalg --always", 3)]
-)
-def test_a_stacked_time(ready, heading, line):
+@pytest.mark.parametrize("heading", ["%%linalg --always\n%%time", "%%time\n%%linalg --always"])
+def test_a_stacked_time(ready, heading):
     run = ready.run(f"{heading}\ntimed = 7\n(D @ spsolve(A, b)[:200]).size")
     assert "Wall time" in run.stdout
     assert run.result == "200"
-    assert run.calls == [(SPSOLVE, line, "mkl"), ("numpy.matmul", line, "openblas")]
+    assert run.calls == [(SPSOLVE, 4, "mkl"), ("numpy.matmul", 4, "openblas")]
     assert ready.value("timed") == 7
 
 

@@ -53,6 +53,11 @@ export async function plan(
   ) {
     return { chain: [gpu, ...chain], missing: null };
   }
+  // Only its worker knows whether there is a GPU of the number that the user gave.
+  const named = call.device === null ? null : await gpu.rates.get(call);
+  if (named && 'cause' in named) {
+    return { chain, missing: named };
+  }
   // The kernel's own dense routines are the yardstick, whichever CPU back end would run.
   const yardstick = backends.find(({ manifest }) => manifest.isKernelsOwn);
   if (work.flops < FEWEST_FLOPS || !yardstick) {

@@ -30,6 +30,8 @@ export interface ILab {
   /** `null` where the operand cannot be read. */
   examine(examined: IExamined): Promise<Verdict | null>;
   countNonFinite(operand: Operand): Promise<number | null>;
+  /** Whether there are copies of its operands. */
+  canRun(trial: Trial): Promise<boolean>;
   /** `null` where it cannot be run, or not in time. */
   run(
     trial: Trial

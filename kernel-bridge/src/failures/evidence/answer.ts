@@ -3,6 +3,7 @@ import type { Explanation } from '../../protocol/explanation';
 import type { Facts } from '../../protocol/facts';
 import type { Answer, Inquiry, KernelFacts } from '../../protocol/inquiry';
 import { arraysOf, explainCall } from '../calls';
+import { hintFor, trialSeconds } from '../calls/hints';
 import { explain, explainKnown, topicOf } from '../catalogue';
 import { explainCell } from '../catalogue/cell';
 import { asBundle } from '../catalogue/formats/bundle';
@@ -36,6 +37,8 @@ export async function answer(
       return answerFailure(inquiry, programs, ask);
     case 'fallback':
       return answerFallback(inquiry, programs);
+    case 'slow':
+      return answerSlow(inquiry, programs, ask);
     case 'death': {
       const facts = { ...hostFacts(), death: deathFacts(inquiry.death) };
       return card(explain(inquiry.death.stderr, facts), facts);
@@ -99,6 +102,16 @@ async function answerFailure(
     ...card({ ...explanation, fixes: [...explanation.fixes, longer] }, facts),
     isUnfinished: true
   };
+}
+
+async function answerSlow(
+  slow: Of<'slow'>,
+  { examiner }: IPrograms,
+  ask: AskKernel
+): Promise<Answer> {
+  const lab = new Lab(slow.held, ask, examiner, trialSeconds(slow));
+  process.once('exit', () => lab.close());
+  return { hint: await hintFor(slow, lab).finally(() => lab.close()) };
 }
 
 /** Only a GPU that is there and fails is news. The report tells of the rest. */

@@ -25,10 +25,12 @@ const TRIALS_SHARE = 3;
 export type AskKernel = (want: Want) => Promise<Supply>;
 
 export class Lab implements ILab {
+  /** @param _trialSeconds For all the trials together. */
   constructor(
     private readonly _held: HeldCall,
     private readonly _ask: AskKernel,
-    private readonly _examiner: string
+    private readonly _examiner: string,
+    private readonly _trialSeconds?: number
   ) {
     const usual =
       Number(process.env.LINALG_BRIDGE_DIAGNOSIS_SECONDS) || USUAL_SECONDS;
@@ -83,20 +85,24 @@ export class Lab implements ILab {
     return this._counts.get(id) ?? null;
   }
 
+  async canRun(trial: Trial): Promise<boolean> {
+    return (await this._ready()).hasValuesFor(trial);
+  }
+
   async run(trial: Trial): ReturnType<ILab['run']> {
-    if (!this._trials) {
-      const { copies = {} } = await this._ask({ wants: 'copies' });
-      this._trials = new Trials(
-        this._held,
-        copies,
-        TRIALS_SHARE * this._seconds
-      );
-    }
-    return this._trials.run(trial);
+    return (await this._ready()).run(trial);
   }
 
   close(): void {
     this._trials?.close();
+  }
+
+  private async _ready(): Promise<Trials> {
+    return (this._trials ??= new Trials(
+      this._held,
+      (await this._ask({ wants: 'copies' })).copies ?? {},
+      this._trialSeconds ?? TRIALS_SHARE * this._seconds
+    ));
   }
 
   /** Resolves with all that the `examiner` program found in time. */

@@ -26,11 +26,12 @@ export class Trials {
       });
   }
 
+  hasValuesFor({ values }: Trial): boolean {
+    return values.every(each => each in this._copies);
+  }
+
   async run(trial: Trial): ReturnType<ILab['run']> {
-    if (
-      this._secondsLeft <= 0 ||
-      !trial.values.every(each => each in this._copies)
-    ) {
+    if (this._secondsLeft <= 0 || !this.hasValuesFor(trial)) {
       return null;
     }
     const { child, inbox, clock } = (this._running ??= this._begin());

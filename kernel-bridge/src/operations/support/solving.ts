@@ -67,7 +67,8 @@ export function solveWith(
   }
   context.solved = {
     method: system.method,
-    iterations: system.iterations === null ? null : iterations
+    iterations: system.iterations === null ? null : iterations,
+    ...system.grounds
   };
   return reused;
 }

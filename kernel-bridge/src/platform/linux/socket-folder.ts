@@ -35,8 +35,8 @@ export class SocketFolder {
     return `/proc/self/fd/${this._descriptor}/${name}`;
   }
 
-  /** Bridges' sockets, or kernels' notes. */
-  list(ending: '.sock' | '.note'): string[] {
+  /** Bridges' sockets, or what kernels leave. */
+  list(ending: '.sock' | '.note' | '.running'): string[] {
     return fs
       .readdirSync(this.pathOf(''))
       .filter(name => name.endsWith(ending));

@@ -30,7 +30,7 @@ from .values import is_array
 if TYPE_CHECKING:
     from ... import _protocol as protocol
 
-    How = Literal["error", "warning", "silence", "asked"]
+    How = Literal["error", "warning", "silence", "asked", "slow"]
 
 _MOST_INNER = 12
 #: What goes wrong with an operand that cannot be read, such as a traced or deleted array.

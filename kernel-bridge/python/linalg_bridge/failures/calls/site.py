@@ -8,7 +8,7 @@ import functools
 import itertools
 import linecache
 from collections.abc import Iterator, Mapping
-from types import CodeType, FrameType, TracebackType
+from types import CodeType, FrameType, SimpleNamespace, TracebackType
 from typing import TYPE_CHECKING, Any
 
 from ...interception.frames import is_library, is_stand_in
@@ -29,6 +29,18 @@ class Site:
         #: It can be dropped once the variables have been read.
         self.frame: FrameType | None = frame
         self._instruction = max(instruction, 0)
+
+    @classmethod
+    def of_past(
+        cls, code: CodeType, instruction: int, shared: dict[str, Any], lines: list[str] | None
+    ) -> Site:
+        """Of a frame that has ended. `lines` are for code whose source nobody has kept."""
+        ended: Any = SimpleNamespace(f_code=code, f_globals=shared)
+        site = cls(ended, instruction)
+        site.frame = None
+        if lines:
+            site._lines = lines
+        return site
 
     @property
     def is_users(self) -> bool:

@@ -13,6 +13,7 @@ import mmap
 import os
 import pickle
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -58,7 +59,9 @@ def _run(trial: protocol.Trial, load: Callable[[int], Any]) -> Iterator[protocol
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
+            start = time.perf_counter()
             exec(trial["code"], scope)
+            seconds = time.perf_counter() - start
             arrays = list(_arrays_in(scope["result"]))
             figures = [float(each) for each in scope.get("figures", [])]
         except Exception:
@@ -71,6 +74,7 @@ def _run(trial: protocol.Trial, load: Callable[[int], Any]) -> Iterator[protocol
         "isFinite": all(np.isfinite(each).all() for each in arrays) if arrays else None,
         "shape": [side or 0 for side in shape] if shape else None,
         "figures": [each if math.isfinite(each) else None for each in figures],
+        "seconds": seconds,
     }
 
 

@@ -19,8 +19,8 @@ from ...client.session import session
 from ...errors import require
 from ...options import Options
 from .. import scope as scopes
-from ..dispatch import Job, Route, dispatch, record
-from ..frames import outside_frame, user_line
+from ..dispatch import ON_ITS_WAY, Job, Route, dispatch, record
+from ..frames import outside_frame
 from ..scope import Scope
 from . import dense
 from .residence import Residence
@@ -77,19 +77,26 @@ class HeldSystem:
         options, start = scope.options, time.perf_counter()
         residence = self.residence if options.weighs_each_call else None
         b, trans = _plain(args, kwargs)
-        if residence and residence.side == "original":
-            outcome, x = _IN_KERNEL, original(*args, **kwargs)
-        elif b is not None and (repeated := session.repeat(self._id, b, trans, options)):
-            outcome, x = repeated
-            x = x.reshape(args[0].shape, order="F")
-        else:
+        is_in_kernel = residence and residence.side == "original"
+        outcome, x = _IN_KERNEL if is_in_kernel else ON_ITS_WAY, None
+        try:
+            if is_in_kernel:
+                x = original(*args, **kwargs)
+            elif b is not None and (repeated := session.repeat(self._id, b, trans, options)):
+                outcome, x = repeated
+                x = x.reshape(args[0].shape, order="F")
+        except KeyboardInterrupt:
+            seconds, line = time.perf_counter() - start, line or scope.lines.at(caller)
+            record(scope.report, function, line, outcome, seconds, is_interrupted=True)
+            raise
+        if x is None:
             # The factors are in the bridge already, so no threshold applies, routed or not.
             route = Route(function, self._kind, functools.partial(self._plan, residence), _any_size)
             return dispatch(scope, route, caller, original, args, kwargs, line)
         seconds = time.perf_counter() - start
         if residence and x.size:
             residence.note(x.size // self._order, seconds)
-        record(scope.report, function, line or user_line(caller, scope.filename), outcome, seconds)
+        record(scope.report, function, line or scope.lines.at(caller), outcome, seconds)
         return x
 
     def _plan(

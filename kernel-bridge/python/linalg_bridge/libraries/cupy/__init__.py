@@ -44,6 +44,7 @@ def _started_devices() -> list[int]:
 
 class CuPy(Adapter):
     name = "cupy"
+    linear_algebra = {"cupy.linalg": "cupy.linalg"}
     companions = ("cupyx",)
     versioned = ("cupy",)
     variables = ("CUPY_",)

@@ -13,6 +13,11 @@ class Jax(Adapter):
     companions = ("jaxlib",)
     hooks = {"jax": ("redo",), "jax.experimental.sparse.linalg": ("spsolve",)}
     callees = ("dot", "matmul", "solve")
+    linear_algebra = {
+        f"jax.{private}{name}.linalg": f"jax.{name}.linalg"
+        for name in ("lax", "numpy", "scipy", "scipy.sparse")
+        for private in ("_src.", "")
+    }
     versioned = ("jax", "jaxlib")
     variables = ("XLA_", "JAX_")
     is_numerical = True

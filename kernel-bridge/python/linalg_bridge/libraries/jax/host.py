@@ -12,7 +12,7 @@ from jax.interpreters import mlir
 
 from ...client.operands import Array
 from ...interception import scope as scopes
-from ...interception.frames import outside_frame, user_line
+from ...interception.frames import outside_frame
 from ...interception.hooks import Overlay
 from ...interception.scope import Scope
 
@@ -27,7 +27,7 @@ class Origin:
     @classmethod
     def here(cls) -> Self:
         scope = scopes.current
-        return cls(scope, user_line(outside_frame(), scope.filename) if scope else None)
+        return cls(scope, scope.lines.at(outside_frame()) if scope else None)
 
     def now(self) -> tuple[Scope | None, int | None]:
         """The scope to run in and the line to report: a running scope's, or else the origin's."""
@@ -36,10 +36,8 @@ class Origin:
             return running, None
         if running is None:
             options = dataclasses.replace(self.scope.options, strict=False, compare=False)
-            ended = Scope(options, self.scope.filename)
-            ended.report = self.scope.report
-            return ended, self.line
-        return running, self.line if running.filename == self.scope.filename else None
+            return Scope(options, self.scope.lines, self.scope.report), self.line
+        return running, self.line if running.lines.filename == self.scope.lines.filename else None
 
 
 def committed_shardings(arrays: Sequence[Any]) -> list[Any]:

@@ -20,7 +20,7 @@ from ...errors import FallbackError, require
 from ...interception import marks
 from ...interception import scope as scopes
 from ...interception.dispatch import unrouted
-from ...interception.frames import hide_our_frames, outside_frame, user_line
+from ...interception.frames import hide_our_frames, outside_frame
 from ...interception.hooks import Patch
 from ...reports.report import Call
 from ...signals import heeding
@@ -91,7 +91,7 @@ def _recover(
     except (RuntimeError, ValueError):
         result = jax.device_put(values, jax.devices("cpu")[0])
         reason += " The device could not take the result, which is on the CPU."
-    line = user_line(outside_frame(), scope.filename)
+    line = scope.lines.at(outside_frame())
     seconds = time.perf_counter() - start
     reason += f" JAX said: {failure}"
     scope.report.add(Call(redo.function, line, "kernel", seconds=seconds, reason=reason))

@@ -10,6 +10,7 @@ class NumPy(Adapter):
     is_on_host = has_blas = is_numerical = True
     hooks = {"numpy": ("linalg", "products")}
     callees = ("dot", "matmul")
+    linear_algebra = {"numpy.linalg": "numpy.linalg"}
     versioned = ("numpy",)
     solves = {"numpy.linalg.solve": lambda args, result: (args[0], args[1], result)}
 

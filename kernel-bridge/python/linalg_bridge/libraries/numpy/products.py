@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...interception.hooks import Patch
 from ...interception.plans import dense
 from ...interception.scope import Scope
 from ...policy import threshold
+from ...reports.report import FOREIGN, SMALL, THIN
 
 if TYPE_CHECKING:
     from ... import _protocol as protocol
@@ -26,6 +28,12 @@ def _size(a: Any, b: Any, *others: Any, **options: Any) -> int:
     rows = a.shape[-2] if a.ndim > 1 else 1
     columns = b.shape[-1] if b.ndim > 1 else 1
     return int(min(rows, a.shape[-1], columns))
+
+
+def _why_small(a: Any = None, b: Any = None, *others: Any, **options: Any) -> str:
+    if type(a) is not np.ndarray or type(b) is not np.ndarray:
+        return FOREIGN
+    return THIN if max((0, *a.shape[-2:], *b.shape[-2:])) >= _LEAST_SIDE else SMALL
 
 
 def _matmul(a: Array, b: Array, /, out: Any = None, **options: Any) -> Job:
@@ -70,17 +78,20 @@ def _dot(a: Array, b: Array, out: Any = None) -> Job:
     return _matmul(a, b, out)
 
 
-_MATMUL = Route("numpy.matmul", "product", _matmul, _size)
+def _route(function: str, plan: Callable[..., Job]) -> Route:
+    return Route(function, "product", plan, _size, why_small=_why_small)
+
+
+_MATMUL = _route("numpy.matmul", _matmul)
 _multiply = intercept(_MATMUL, operator.matmul)
-_multiply_in_place = intercept(
-    Route("numpy.matmul", "product", _matmul_in_place, _size), operator.imatmul
-)
+_multiply_in_place = intercept(_route("numpy.matmul", _matmul_in_place), operator.imatmul)
 _FUNCTIONS = {
     id(np.matmul): intercept(_MATMUL, np.matmul),
-    id(np.dot): intercept(Route("numpy.dot", "product", _dot, _size), np.dot),
+    id(np.dot): intercept(_route("numpy.dot", _dot), np.dot),
 }
+_LEAST_SIDE = threshold("product").small
 #: An array with fewer entries makes a small product, whatever the other operand is.
-_FEWEST_ENTRIES = threshold("product").small ** 2
+_FEWEST_ENTRIES = _LEAST_SIDE**2
 
 
 class _LeftOperand:
@@ -95,9 +106,13 @@ class _LeftOperand:
 
 
 def _left_operand(array: Array, scope: Scope) -> Array | _LeftOperand:
-    if array.size >= _FEWEST_ENTRIES or scope.options.always:
+    size = array.size
+    if size >= _FEWEST_ENTRIES or scope.options.always:
         return _LeftOperand(array)
-    scope.report.small["numpy.matmul"] += 1
+    if size >= _LEAST_SIDE and max(array.shape[-2:]) >= _LEAST_SIDE:
+        scope.report.counted[THIN]["numpy.matmul"] += 1
+    else:
+        scope.report.small["numpy.matmul"] += 1
     return array
 
 

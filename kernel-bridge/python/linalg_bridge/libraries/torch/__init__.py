@@ -14,6 +14,10 @@ class Torch(Adapter):
     variables = ("PYTORCH_",)
     attribute_stores = ("_parameters", "_buffers", "_modules")
     is_numerical = True
+    linear_algebra = {"torch._C._linalg": "torch.linalg", "torch.linalg": "torch.linalg"}
+
+    def routine_named(self, module: str, name: str) -> tuple[str, str] | None:
+        return super().routine_named(module, name.removeprefix("linalg_"))
 
     def base_of(self, array: Any) -> Any:
         return getattr(array, "_base", None)

@@ -6,10 +6,11 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from ..descriptors import above_standard
-from ..interface import BridgeProcess, HeldPipe, StderrTap
+from ..interface import BridgeProcess, HeldPipe, StderrTap, Timer, Waits
 from ..posix import Posix
 
 COUNTERS = "/proc/vmstat"
@@ -25,6 +26,16 @@ class Linux(Posix):
         from .process import Child
 
         return Child(command, variables)
+
+    def thread_waits(self) -> Waits:
+        from .sampling import thread_waits
+
+        return thread_waits()
+
+    def sampling_timer(self, callback: Callable[[FrameType | None], None]) -> Timer:
+        from .sampling import SignalTimer
+
+        return SignalTimer(callback)
 
     def memory_kills(self) -> int:
         with contextlib.suppress(OSError), open(COUNTERS) as file:

@@ -122,7 +122,10 @@ export const sparseEigenproblem: Recogniser = ({ call, inner, claim }) => {
   };
 };
 
-function eigenResidual(call: Operand, matrix: Operand): IMeasure | undefined {
+export function eigenResidual(
+  call: Operand,
+  matrix: Operand
+): IMeasure | undefined {
   const mass = call.argument(2, 'M');
   if (call.argument(null, 'return_eigenvectors') || (mass && !isArray(mass))) {
     return undefined;

@@ -1,0 +1,1 @@
+"""Where a routed cell's time went, and what would be faster."""
