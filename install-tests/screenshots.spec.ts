@@ -5,6 +5,7 @@ import { expect } from '@playwright/test';
 
 import { CACHING_ALLOCATOR } from '../ui-tests/gpu-server';
 import {
+  createNotebook,
   execute,
   itemIn,
   notebookOf,
@@ -111,4 +112,27 @@ test('one notebook starves another', async ({ page, lab }) => {
   await expect(itemIn(page, 'Fallback mode', 'CPU')).toContainText('fallback');
   await expect(page.locator('.jp-LinalgBridge-output')).toContainText('Live');
   await save(page, 'panel.png', 2);
+});
+
+test('a profile', async ({ page, lab }) => {
+  await lab.open(page);
+  await createNotebook(page, 'profile.ipynb', [
+    `import numpy as np, scipy.sparse as sp
+from scipy.interpolate import RBFInterpolator
+from scipy.sparse.linalg import spsolve
+rng = np.random.default_rng(0)
+line = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(60, 60))
+K = sp.kronsum(sp.kronsum(line, line), line, "csr")
+sensors, grid = rng.random((4000, 3)), rng.random((60**3, 3))`,
+    `%%linalg --profile
+source = RBFInterpolator(sensors, np.sin(sensors.sum(axis=1)))
+load = np.sin(grid).sum(axis=1) + source(grid[:4000]).mean()
+u = spsolve(K, load)
+modes = np.linalg.eigh(np.cov(u.reshape(1800, -1)))`
+  ]);
+  await execute(page, 'notebook:run-all-cells');
+  await expect(reportOf(page)).toContainText('Share of the cell');
+  await reportOf(page).screenshot({
+    path: join(root, 'docs/images/profile.png')
+  });
 });

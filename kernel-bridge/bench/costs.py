@@ -139,6 +139,13 @@ COSTS = [
     Cost("Added to a 3×3 `solve`", lambda: _added_to("solve(a, b)", "solve(a, b)"), 2e-6),
     Cost("Added to a solve by handle", _added_to_handle, 1e-4),
     Cost("Added to a cell that is not routed", lambda: _in_new_process("plain_cell"), 1e-3),
+    Cost(
+        "Added to a routed cell of 1.2 s, to tell where its time went",
+        lambda: _in_new_process("followed_cell"),
+        0.02,
+        "{:.1%}".format,
+        False,
+    ),
     Cost("Added to kernel start", lambda: _in_new_process("kernel_start", runs=3), 0.03),
     Cost(
         "First routed call, until it is answered",

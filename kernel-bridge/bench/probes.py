@@ -1,6 +1,9 @@
 """Measurements that need a new process. ``probes.py NAME [ARGS]`` prints one number."""
 
+import contextlib
+import io
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -37,6 +40,33 @@ def plain_cell() -> float:
         before = per_cell()
         _load(shell)
         return per_cell() - before
+
+
+def followed_cell() -> float:
+    """The share that finding where its time went adds to a routed cell of 1.2 s."""
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        shell = _shell(folder)
+        _load(shell)
+        # It adds up its own pauses, which vary far less than a loop's speed.
+        shell.run_cell(
+            "import numpy, time\n"
+            "def spin():\n"
+            "    global lost\n"
+            "    lost, last = 0.0, time.perf_counter()\n"
+            "    end = last + 1.2\n"
+            "    while last < end:\n"
+            "        now = time.perf_counter()\n"
+            "        lost += now - last if now - last > 2e-6 else 0\n"
+            "        last = now"
+        )
+
+        def seconds_lost(heading: str) -> float:
+            elapsed = timeit.timeit(lambda: shell.run_cell(f"{heading}\nspin()"), number=1)
+            return float(elapsed - 1.2 + shell.user_ns["lost"])
+
+        runs = [(seconds_lost("pass"), seconds_lost("%%linalg")) for _ in range(5)]
+    plain, routed = map(statistics.median, zip(*runs, strict=True))
+    return float(routed - plain) / 1.2
 
 
 def first_call() -> float:

@@ -29,7 +29,12 @@ export function ReportView({
       {hints.length > 0 && (
         <ul className="jp-LinalgBridge-hints" aria-label={trans.__('Hints')}>
           {hints.map((fix, index) => (
-            <FixItem key={index} fix={fix} actions={actions} trans={trans} />
+            <FixItem
+              key={index}
+              fix={{ ...fix, title: trans.__('Hint: %1', fix.title) }}
+              actions={actions}
+              trans={trans}
+            />
           ))}
         </ul>
       )}
@@ -56,7 +61,8 @@ function Folded({ report, trans }: IProps): React.ReactElement {
         <caretRightIcon.react tag="span" className="jp-LinalgBridge-caret" />
         {summary}
       </summary>
-      <div className="jp-LinalgBridge-reportBody">
+      {/* It scrolls in a narrow notebook, which must be possible by keyboard. */}
+      <div className="jp-LinalgBridge-reportBody" tabIndex={0}>
         {profile.length > 0 && <Profile lines={profile} trans={trans} />}
         {calls.length > 0 && <CallTable report={report} trans={trans} />}
         {notes.map((note, index) => (

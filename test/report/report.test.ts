@@ -120,7 +120,7 @@ describe('the report', () => {
     );
     expect(node.querySelector('b, i')).toBeNull();
     expect(node.textContent.split('<b>x</b>')).toHaveLength(7);
-    expect(textsOf(node, 'code')).toEqual(Array(3).fill('<i>y</i>'));
+    expect(textsOf(node, 'code')).toEqual(Array(4).fill('<i>y</i>'));
   });
 
   it('reads the record of a later release', async () => {

@@ -37,6 +37,8 @@ def activity_of(stack: Stack, reads_bytecode: bool) -> Activity:
         return "bridge"
     if any(each.startswith(_CATCHING) for each in modules):
         return "caught"
+    if f"{_PACKAGE}.failures.wrong_answers" in modules:
+        return "rest"
     places = [each for each in stack.places if not is_stand_in(each.code)]
     # What was pending on entering a function was due before it.
     is_new = bool(places) and is_just_entered(places[0])

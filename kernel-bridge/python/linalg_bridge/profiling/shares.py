@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _NOTABLE = 0.015
 #: A line with less is gathered with the other short ones.
 _SHORT = 0.005
+#: Of a line's other linear algebra, a part with more is named.
+_NAMED = 0.1
 _LONGEST_SOURCE = 200
 _COMPARED = "`--compare` ran the original too."
 
@@ -112,6 +114,7 @@ class Shares:
         routed, stayed = line.routed, line.stayed
         left = max(line.seconds - routed - stayed, 0)
         other = min(sum(line.others.values()), left)
+        others = _records(line.others, False)
         remarks = (
             call.reason or call.note or call.why
             if call.backend == "kernel"
@@ -127,7 +130,7 @@ class Shares:
             "other": other,
             "rest": left - other,
             "why": why or ([SMALL] if stayed and self._has_small else []),
-            "others": _records(line.others, False)[:3] if other else [],
+            "others": [each for each in others if each["seconds"] > _NAMED * other > 0],
         }
 
 

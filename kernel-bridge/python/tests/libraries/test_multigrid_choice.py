@@ -139,3 +139,28 @@ def test_an_interrupt_ends_an_iteration(python):
         LINALG_BRIDGE_SPARSE="portable",
     )
     assert printed == "True\n"
+
+
+def why(call, mode="cpu"):
+    with linalg_bridge.route(mode) as report:
+        call()
+    return report.calls[-1].why
+
+
+def test_the_report_says_why_a_back_end_and_a_method_were_chosen(monkeypatch):
+    plane, b = sp.csr_array(poisson(40)), np.ones(1600)
+    assert why(lambda: spla.spsolve(A, B), "auto") == (
+        "MKL, expected to be faster than the original. "
+        "Multigrid, expected to cost less than factors."
+    )
+    for a, words in [
+        (plane, "Cholesky, since the matrix is positive definite."),
+        (plane - 0.5 * sp.eye_array(1600), "LDLᵀ, since the matrix is symmetric and does not suit"),
+        (plane + sp.triu(plane), "LU, since the matrix is not symmetric."),
+    ]:
+        assert words in why(lambda a=a: spla.spsolve(sp.csr_array(a), b))
+    monkeypatch.setenv("LINALG_BRIDGE_METHOD", "multigrid")
+    session.close()
+    assert "as `LINALG_BRIDGE_METHOD` asks" in why(lambda: spla.spsolve(plane, b))
+    swapped = sp.csr_array(plane[::-1])
+    assert "since multigrid gave up on this matrix" in why(lambda: spla.spsolve(swapped, b))

@@ -5,7 +5,9 @@ import pytest
 SET_UP = """
 import time, numpy as np, scipy.sparse as sp
 from scipy.sparse.linalg import cg, eigsh
-from support import poisson, regular
+from support import regular
+from threadpoolctl import threadpool_limits
+threadpool_limits(1)
 chain = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(30_000, 30_000), format="csr")
 b = np.cos(np.arange(30_000) ** 2)
 """
