@@ -10,11 +10,16 @@ LEFT_MIB = 140
 
 
 class Neighbour:
-    """A process that holds the memory until `leave()`, or until this kernel ends."""
+    """A process that holds the memory until `leave()`, the next neighbour or this kernel's end."""
+
+    _latest: "Neighbour | None" = None
 
     def __init__(self) -> None:
         if "SIMULATED_GPU_STATE" not in os.environ:
             raise RuntimeError("This needs the simulated GPU: use `npm start`, with a C compiler.")
+        if Neighbour._latest:
+            Neighbour._latest.leave()
+        Neighbour._latest = self
         self._process = subprocess.Popen(
             [sys.executable, __file__],
             stdin=subprocess.PIPE,
@@ -25,7 +30,8 @@ class Neighbour:
             raise RuntimeError("The GPU is already taken. Restart the kernel to free it.")
 
     def leave(self) -> None:
-        self._process.communicate()
+        if self._process.returncode is None:
+            self._process.communicate()
 
 
 def hold() -> None:

@@ -19,9 +19,11 @@ export function createOverview(
   };
   const mode = link?.mode ?? 'off';
   const active = link && {
-    path: 'work/a.ipynb',
+    name: 'a.ipynb',
+    sessionId: 's',
     kernelId: 'a',
-    mode,
+    preferred: mode,
+    chosen: null,
     setup: { phase: 'ready', mode, time: 500 },
     ...link
   };

@@ -88,6 +88,13 @@ export const test = galataTest.extend({
   kernels: null
 });
 
+/** Prints the back end that solved, and whether it was right. */
+export const SOLVE = `import numpy as np, linalg_bridge
+A = np.random.default_rng(0).random((300, 300)) + 300 * np.eye(300)
+with linalg_bridge.route("gpu", always=True) as report:
+    x = np.linalg.solve(A, np.ones(300))
+print(report.calls[0].backend, np.allclose(A @ x, 1))`;
+
 /**
  * A stand-in for PyTorch's caching allocator: `torch.reserve(mib)` takes GPU
  * memory that only `empty_cache()` gives back.

@@ -1,6 +1,6 @@
 import { expect } from '@jupyterlab/galata';
 
-import { CACHING_ALLOCATOR, test } from './gpu-server';
+import { CACHING_ALLOCATOR, SOLVE, test } from './gpu-server';
 import {
   createNotebook,
   execute,
@@ -11,12 +11,6 @@ import {
   sectionOf,
   showPanel
 } from './helpers';
-
-const SOLVE = `import numpy as np, linalg_bridge
-A = np.random.default_rng(0).random((300, 300)) + 300 * np.eye(300)
-with linalg_bridge.route("gpu", always=True) as report:
-    x = np.linalg.solve(A, np.ones(300))
-print(report.calls[0].backend, np.allclose(A @ x, 1))`;
 
 test.use({ viewport: { width: 1280, height: 1500 } });
 
@@ -133,7 +127,7 @@ test('the panel updates while a cell holds the GIL', async ({
   ).finally(() => (hasEnded = true));
   await expect(holder).toContainText('GPU 0: 1.25 GiB');
   await execute(page, 'linalg-bridge:release');
-  await expect(page.getByText('busy.ipynb is busy.')).toBeVisible();
+  await expect(page.getByText('Its kernel is busy')).toBeVisible();
   expect(hasEnded).toBe(false);
   await execute(page, 'notebook:interrupt-kernel');
   await running;

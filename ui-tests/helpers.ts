@@ -119,14 +119,15 @@ export async function picture(
   page,
   name,
   target = page,
-  themes = ['Dark', 'Light']
+  themes = ['Dark', 'Light'],
+  style = '.Toastify { display: none }'
 ) {
   const folder = process.env.UI_TESTS_SCREENSHOTS;
   for (const theme of folder ? themes : []) {
     await setTheme(page, theme);
     await target.screenshot({
       path: `${folder}/${name}-${theme}.png`,
-      style: '.Toastify { display: none }'
+      style
     });
   }
 }
@@ -139,4 +140,21 @@ export async function setTheme(page, name) {
     theme
   );
   await expect(page.locator('#jupyterlab-splash')).toHaveCount(0);
+}
+
+/** Another tab of the same JupyterLab, with a workspace of its own. */
+export async function secondTab(page) {
+  const tab = await page.context().newPage();
+  await tab.goto(`${new URL(page.url()).origin}/lab/workspaces/second?reset`);
+  await tab.waitForFunction(() => window.jupyterapp);
+  await tab.evaluate(async () => void (await window.jupyterapp.restored));
+  return tab;
+}
+
+export function statusItemOf(page) {
+  return page.locator('.jp-LinalgBridge-statusItem');
+}
+
+export function toastOf(page, words) {
+  return page.locator('.jp-toast-message').filter({ hasText: words });
 }

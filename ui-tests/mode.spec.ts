@@ -5,12 +5,15 @@ import {
   createNotebook,
   execute,
   itemIn,
+  openNotebook,
   panelOf,
   picture,
   runAll,
   runCell,
+  secondTab,
   sectionOf,
-  showPanel
+  showPanel,
+  statusItemOf
 } from './helpers';
 
 const SETTINGS = 'jupyterlab-linalg-bridge:settings';
@@ -72,6 +75,112 @@ test("the selector's mode routes every cell, and outlasts a restart", async ({
   expect(await runCell(page, MODE)).toBe('auto');
 });
 
+async function expectMode(page, mode, label) {
+  await expect(selectorOf(page)).toHaveValue(mode);
+  await expect(statusItemOf(page)).toContainText(`${label} · `);
+}
+
+function changeSetting(page, key, value) {
+  return page.evaluate(
+    async ([id, name, to]) => {
+      const registry = await window.galata.getPlugin(
+        '@jupyterlab/apputils-extension:settings'
+      );
+      await registry.set(id, name, to);
+    },
+    [SETTINGS, key, value]
+  );
+}
+
+test.describe('a running kernel keeps its mode', () => {
+  // Galata's mock shows a page only the sessions that it has started.
+  test.use({ sessions: null, viewport: { width: 1280, height: 1200 } });
+  test.afterEach(({ page }) =>
+    page.evaluate(() => window.jupyterapp.serviceManager.sessions.shutdownAll())
+  );
+
+  test('in a second tab, over a restart, and after a reload', async ({
+    page,
+    tmpPath
+  }) => {
+    const path = `${tmpPath}/tabs.ipynb`;
+    await showPanel(page);
+    await createNotebook(page, path, []);
+    await selectorOf(page).selectOption('gpu');
+    await expectMode(page, 'gpu', 'GPU');
+
+    // The choice is not saved, so this tab reads a notebook that has no mode.
+    const tab = await secondTab(page);
+    await showPanel(tab);
+    await openNotebook(tab, path);
+    expect(await runCell(tab, MODE)).toBe('gpu');
+    await expectMode(tab, 'gpu', 'GPU');
+    await expect(panelOf(tab)).toContainText('A new kernel would get Off.');
+    await selectorOf(tab).selectOption('cpu');
+    await expectMode(page, 'cpu', 'CPU');
+    await picture(page, 'mode-of-another-tab');
+
+    await page.evaluate(() =>
+      window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()
+    );
+    expect(await runCell(page, MODE)).toBe('cpu');
+    await tab.close();
+
+    page.on('dialog', dialog => dialog.accept());
+    await page.reload({ waitForIsReady: false });
+    await page.waitForFunction(() => window.jupyterapp);
+    await page.evaluate(async () => void (await window.jupyterapp.restored));
+    await showPanel(page);
+    await openNotebook(page, path);
+    expect(await runCell(page, MODE)).toBe('cpu');
+    await expectMode(page, 'cpu', 'CPU');
+    await page
+      .getByRole('button', { name: 'Keep CPU in the notebook' })
+      .click();
+    await expect(panelOf(page)).not.toContainText('A new kernel would get');
+  });
+
+  test('for a second notebook, and a console shows its own', async ({
+    page,
+    tmpPath
+  }) => {
+    await showPanel(page);
+    await createNotebook(page, `${tmpPath}/first.ipynb`, []);
+    await selectorOf(page).selectOption('cpu');
+    const id = await page.evaluate(
+      () =>
+        window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.id
+    );
+    await createNotebook(page, `${tmpPath}/second.ipynb`, []);
+    await selectorOf(page).selectOption('kernel');
+    await page.evaluate(
+      async kernel => {
+        const { sessionContext } = window.jupyterapp.shell.currentWidget;
+        await sessionContext.changeKernel(kernel);
+      },
+      { id }
+    );
+    expect(await runCell(page, MODE)).toBe('cpu');
+    await expectMode(page, 'cpu', 'CPU');
+    const section = sectionOf(page, 'Fallback mode');
+    await expect(section).toContainText(
+      /first.ipynb.*second.ipynb shares this kernel/
+    );
+    await picture(page, 'mode-of-a-shared-kernel', section);
+
+    await execute(page, 'console:create', {
+      kernelPreference: { name: 'python3' }
+    });
+    await expect(section).toContainText(/Console \d/);
+    await expectMode(page, 'off', 'Off');
+    await selectorOf(page).selectOption('gpu');
+    await expectMode(page, 'gpu', 'GPU');
+    await picture(page, 'mode-of-a-console');
+    await openNotebook(page, `${tmpPath}/first.ipynb`);
+    await expectMode(page, 'cpu', 'CPU');
+  });
+});
+
 test.describe('with settings', () => {
   test.use({
     mockSettings: {
@@ -91,6 +200,16 @@ test.describe('with settings', () => {
     const budget =
       'import linalg_bridge\nprint(linalg_bridge.status()["cache"]["budget"] / 2**20)';
     expect(await runCell(page, budget)).toBe('7.0');
+    await runCell(page, '%env TF_FORCE_GPU_ALLOW_GROWTH=mine');
+    await changeSetting(page, 'preventPreallocation', false);
+    expect(await runCell(page, VARIABLES)).toBe('None mine');
+
+    await changeSetting(page, 'defaultMode', 'kernel');
+    expect(await runCell(page, MODE)).toBe('kernel');
+    await runCell(page, '%linalg on gpu');
+    await changeSetting(page, 'defaultMode', 'cpu');
+    expect(await runCell(page, MODE)).toBe('gpu');
+
     await execute(page, 'linalg-bridge:open-settings');
     await expect(
       page.getByText('Stop JAX and TensorFlow from preallocating').last()

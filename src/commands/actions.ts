@@ -1,14 +1,15 @@
 import { Dialog, Notification, showDialog } from '@jupyterlab/apputils';
-import type { ServiceManager, Session } from '@jupyterlab/services';
+import type { Kernel, ServiceManager, Session } from '@jupyterlab/services';
 import type { TranslationBundle } from '@jupyterlab/translation';
 
-import type { ActionReply } from '../../kernel-bridge/src/protocol/events';
-import { isPython, releaseCaches } from '../notebooks/kernel-requests';
+import { isPython, releaseCaches, retry } from '../notebooks/kernel-requests';
 import type { IOverview } from '../overview/tokens';
 import type { IBridgeStatus } from '../status/tokens';
+import { clearedInWords, releasedInWords, retriedInWords } from './results';
 
 /** A kernel that has not answered by then is running a cell. */
 const PATIENCE_MILLISECONDS = 3000;
+const SHOWN_MILLISECONDS = 8000;
 
 /** A kernel that this server runs for the user. No action takes any other. */
 export interface ITarget {
@@ -17,107 +18,120 @@ export interface ITarget {
   kernel: NonNullable<Session.IModel['kernel']>;
 }
 
-/** What the commands do to a kernel. None rejects: each tells the user unless it simply worked. */
+/** What the commands do to a kernel. None rejects: each tells the user what it did. */
 export class Actions {
   constructor(options: Actions.IOptions) {
     this._options = options;
   }
 
   release({ name, kernel }: ITarget): Promise<void> {
-    const { status, overview, trans } = this._options;
-    return this._tell(async () => {
-      const outcomes = await Promise.all([
-        status.act(kernel.id, 'release'),
-        this._releaseCaches(kernel)
+    const { status, trans } = this._options;
+    return this._tell(name, async revise => {
+      const pools = this._inKernel(kernel, releaseCaches);
+      const [reply, soon] = await Promise.all([
+        status.perform(kernel.id, 'release'),
+        unlessBusy(pools)
       ]);
-      if (outcomes.includes('waiting')) {
-        return trans.__(
-          '%1 is busy. It releases its GPU memory once it is free.',
-          name
-        );
+      if (soon === 'busy') {
+        // By then the bridge's call has ended too.
+        const ended = { outcome: 'done' as const };
+        const final = reply.outcome === 'waiting' ? ended : reply;
+        revise(pools.then(late => releasedInWords(name, final, late, trans)));
       }
-      const pools = overview.holders.find(
-        ({ key }) => key === kernel.id
-      )?.frameworks;
-      return pools?.some(pool => ['jax', 'tensorflow'].includes(pool.name))
-        ? trans.__(
-            'JAX and TensorFlow keep their GPU memory until the kernel restarts. %1 released the rest that it can.',
-            name
-          )
-        : null;
+      return releasedInWords(name, reply, soon, trans);
     });
   }
 
-  askBridge(
-    { name, kernel }: ITarget,
-    action: 'retry' | 'clear-cache'
-  ): Promise<void> {
+  /** The bridge acts even while a cell runs, and the kernel then brings its variables. */
+  retry({ name, kernel }: ITarget): Promise<void> {
+    const { status, overview, trans } = this._options;
+    const before = overview.snapshot?.kernels.find(
+      ({ id }) => id === kernel.id
+    )?.status;
+    return this._tell(name, async () => {
+      const [reply, soon] = await Promise.all([
+        status.perform(kernel.id, 'retry'),
+        unlessBusy(this._inKernel(kernel, retry))
+      ]);
+      return retriedInWords(name, reply, before, soon === 'busy', trans);
+    });
+  }
+
+  clearCache({ name, kernel }: ITarget): Promise<void> {
     const { status, trans } = this._options;
-    return this._tell(
-      async () =>
-        ({
-          done: null,
-          waiting: trans.__(
-            '%1 is busy. It does this when its call ends.',
-            name
-          ),
-          'no-bridge': trans.__('The bridge of %1 is not running.', name)
-        })[await status.act(kernel.id, action)]
+    return this._tell(name, async () =>
+      clearedInWords(
+        name,
+        await status.perform(kernel.id, 'clear-cache'),
+        trans
+      )
     );
   }
 
   /** Through Jupyter's own API, after a confirmation. */
-  shutDown({ name, session }: ITarget): Promise<void> {
+  async shutDown({ name, session }: ITarget): Promise<void> {
     const { services, trans } = this._options;
-    return this._tell(async () => {
-      const { button } = await showDialog({
-        title: trans.__('Shut down the kernel?'),
-        body: trans.__(
-          'The kernel of %1 gives back all its memory, and its variables are lost.',
-          session.type === 'notebook' ? session.path : name
-        ),
-        buttons: [
-          Dialog.cancelButton(),
-          Dialog.warnButton({ label: trans.__('Shut Down') })
-        ],
-        defaultButton: 0
-      });
-      if (button.accept) {
-        await services.sessions.shutdown(session.id);
-      }
-      return null;
+    const { button } = await showDialog({
+      title: trans.__('Shut down the kernel?'),
+      body: trans.__(
+        'The kernel of %1 gives back all its memory, and its variables are lost.',
+        name
+      ),
+      buttons: [
+        Dialog.cancelButton(),
+        Dialog.warnButton({ label: trans.__('Shut Down') })
+      ],
+      defaultButton: 0
     });
+    if (button.accept) {
+      await this._tell(name, async () => {
+        await services.sessions.shutdown(session.id);
+        return trans.__('The kernel of %1 has been shut down.', name);
+      });
+    }
   }
 
-  private _releaseCaches(
-    model: ITarget['kernel']
-  ): Promise<ActionReply['outcome']> {
+  /** `null` for a kernel that is not Python. */
+  private async _inKernel<T>(
+    model: ITarget['kernel'],
+    ask: (kernel: Kernel.IKernelConnection) => Promise<T>
+  ): Promise<T | null> {
     const { kernels, kernelspecs } = this._options.services;
     if (!isPython(model, kernelspecs)) {
-      return Promise.resolve('done');
+      return null;
     }
     const kernel = kernels.connectTo({ model, handleComms: false });
-    return new Promise((resolve, reject) => {
-      setTimeout(() => resolve('waiting'), PATIENCE_MILLISECONDS);
-      void releaseCaches(kernel)
-        .then(() => resolve('done'), reject)
-        .finally(() => kernel.dispose());
-    });
+    return ask(kernel).finally(() => kernel.dispose());
   }
 
-  private async _tell(work: () => Promise<string | null>): Promise<void> {
-    try {
-      const message = await work();
-      if (message) {
-        Notification.info(message, { autoClose: 6000 });
-      }
-    } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
-      Notification.error(
-        this._options.trans.__('That did not work: %1', reason),
-        { autoClose: 10_000 }
+  /** One notification for each action. `revise` takes what to say once a busy kernel has done its part. */
+  private _tell(
+    name: string,
+    work: (revise: (later: Promise<string>) => void) => Promise<string>
+  ): Promise<void> {
+    const { trans } = this._options;
+    let id = Notification.emit(trans.__('Asking %1…', name), 'in-progress', {
+      autoClose: false
+    });
+    const show = (message: string, type: 'info' | 'error'): void => {
+      Notification.dismiss(id);
+      id = Notification.emit(message, type, { autoClose: SHOWN_MILLISECONDS });
+    };
+    const report = (words: Promise<string>): Promise<void> =>
+      words.then(
+        message => show(message, 'info'),
+        (error: unknown) => {
+          const reason = error instanceof Error ? error.message : String(error);
+          show(trans.__('That did not work for %1: %2', name, reason), 'error');
+        }
       );
-    }
+    const told: Promise<void> = report(
+      work(
+        later =>
+          void Promise.allSettled([told, later]).then(() => report(later))
+      )
+    );
+    return told;
   }
 
   private readonly _options: Actions.IOptions;
@@ -130,4 +144,13 @@ export namespace Actions {
     services: ServiceManager.IManager;
     trans: TranslationBundle;
   }
+}
+
+function unlessBusy<T>(answer: Promise<T>): Promise<T | 'busy'> {
+  return Promise.race([
+    answer,
+    new Promise<'busy'>(resolve =>
+      setTimeout(resolve, PATIENCE_MILLISECONDS, 'busy')
+    )
+  ]);
 }

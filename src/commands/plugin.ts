@@ -14,7 +14,7 @@ import {
 } from '@jupyterlab/ui-components';
 import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
-import { sessionOf } from '../overview/holders';
+import { sessionOf } from '../../kernel-bridge/src/protocol/sessions';
 import { IOverview } from '../overview/tokens';
 import { releaseIcon } from '../parts/icon';
 import { NotebookMode } from '../settings/values';
@@ -69,9 +69,11 @@ function addKernelCommands(
   const targetOf = ({
     kernelId = overview.active?.kernelId
   }: Arguments): ITarget | null => {
-    const found = sessionOf(kernelId, serviceManager.sessions.running());
-    const kernel = found?.session.kernel;
-    return found && kernel ? { ...found, kernel } : null;
+    const session = sessionOf(kernelId, [...serviceManager.sessions.running()]);
+    const kernel = session?.kernel;
+    return kernel
+      ? { name: overview.nameOf(kernel.id) ?? session.path, session, kernel }
+      : null;
   };
   const hasBridge = ({ kernel }: ITarget): boolean =>
     overview.snapshot?.kernels.some(({ id }) => id === kernel.id) ?? false;
@@ -120,13 +122,13 @@ function addKernelCommands(
     label: trans.__('Retry the GPU'),
     icon: refreshIcon,
     suits: hasBridge,
-    run: target => actions.askBridge(target, 'retry')
+    run: target => actions.retry(target)
   });
   add(CommandIDs.clearCache, {
     label: trans.__('Clear Cached Factorizations'),
     icon: clearIcon,
     suits: hasBridge,
-    run: target => actions.askBridge(target, 'clear-cache')
+    run: target => actions.clearCache(target)
   });
   add(CommandIDs.openHolder, {
     label: trans.__('Open Notebook'),

@@ -7,13 +7,19 @@ import type { TranslationBundle } from '@jupyterlab/translation';
 import { explain } from '../../kernel-bridge/src/failures/catalogue';
 import { deathFacts } from '../../kernel-bridge/src/failures/catalogue/stacks';
 import type { DeathEvent } from '../../kernel-bridge/src/protocol/death';
+import type { IOverview } from '../overview/tokens';
 import { showExplanation } from './dialog';
 import { addCard } from './outputs';
 import { RunningCells } from './running-cells';
 
 /** Puts the card of a kernel's death in the cell that was running. */
 export class DeathCards {
-  constructor(tracker: INotebookTracker, trans: TranslationBundle) {
+  constructor(
+    tracker: INotebookTracker,
+    overview: IOverview,
+    trans: TranslationBundle
+  ) {
+    this._overview = overview;
     this._tracker = tracker;
     this._trans = trans;
     const follow = ({ sessionContext, context }: NotebookPanel): void => {
@@ -46,7 +52,7 @@ export class DeathCards {
   }
 
   private _show(
-    { death, explanation: given }: DeathEvent,
+    { kernelId, death, explanation: given }: DeathEvent,
     panels: NotebookPanel[]
   ): void {
     const explanation =
@@ -61,7 +67,9 @@ export class DeathCards {
       return addCard(cell, explanation);
     }
     const trans = this._trans;
-    const name = PathExt.basename(panels[0].context.path);
+    const name =
+      this._overview.nameOf(kernelId) ??
+      PathExt.basename(panels[0].context.path);
     const callback = (): void =>
       void showExplanation(explanation, death.stderr, trans);
     Notification.error(trans.__('The kernel of %1 died.', name), {
@@ -71,6 +79,7 @@ export class DeathCards {
   }
 
   private readonly _tracker: INotebookTracker;
+  private readonly _overview: IOverview;
   private readonly _trans: TranslationBundle;
   private readonly _waiting = new Map<string, DeathEvent>();
   private readonly _running = new WeakMap<object, RunningCells>();

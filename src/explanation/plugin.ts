@@ -4,16 +4,16 @@ import { INotebookTracker, NotebookActions } from '@jupyterlab/notebook';
 import { IRenderMimeRegistry } from '@jupyterlab/rendermime';
 import { ITranslator } from '@jupyterlab/translation';
 
-import { explain } from '../../kernel-bridge/src/failures/catalogue';
 import { DeathEvent } from '../../kernel-bridge/src/protocol/death';
 import { CommandIDs } from '../commands/ids';
 import { needsBrowser } from '../notebooks/kernel-requests';
+import { IOverview } from '../overview/tokens';
 import { IBridgeSettings } from '../settings/tokens';
 import { IBridgeStatus } from '../status/tokens';
 import { loadTranslations } from '../text/translation';
+import { explainAsked } from './asked';
 import { DeathCards } from './deaths';
 import { showExplanation } from './dialog';
-import { liveFacts } from './facts';
 import { addCard, explainOutputs } from './outputs';
 import { createCardFactory } from './renderer';
 
@@ -39,13 +39,14 @@ export const explainerPlugin: JupyterFrontEndPlugin<void> = {
   description:
     'Explains what no kernel can: deaths, and failures in kernels without the package.',
   autoStart: true,
-  requires: [INotebookTracker, IBridgeStatus, IBridgeSettings],
+  requires: [INotebookTracker, IBridgeStatus, IBridgeSettings, IOverview],
   optional: [ITranslator],
   activate: (
     app,
     tracker: INotebookTracker,
     status: IBridgeStatus,
     settings: IBridgeSettings,
+    overview: IOverview,
     translator: ITranslator | null
   ) => {
     const trans = loadTranslations(translator);
@@ -53,17 +54,23 @@ export const explainerPlugin: JupyterFrontEndPlugin<void> = {
     app.commands.addCommand(CommandIDs.explain, {
       label: trans.__('Explain an Error'),
       describedBy: {
-        args: { type: 'object', properties: { text: { type: 'string' } } }
+        args: {
+          type: 'object',
+          properties: {
+            text: { type: 'string' },
+            kernelId: { type: 'string' },
+            library: { type: 'string' },
+            device: { type: 'string' }
+          }
+        }
       },
       execute: args => {
         const text = typeof args.text === 'string' ? args.text : '';
-        const kernel = tracker.currentWidget?.sessionContext.session?.kernel;
-        const facts = liveFacts(status.state, kernel?.id);
-        return showExplanation(explain(text, facts), text, trans);
+        return showExplanation(explainAsked(text, args, overview), text, trans);
       }
     });
 
-    const deaths = new DeathCards(tracker, trans);
+    const deaths = new DeathCards(tracker, overview, trans);
     status.eventReceived.connect((_, message) => {
       const event = DeathEvent.safeParse(message).data;
       if (event && settings.values.explanations) {

@@ -5,6 +5,7 @@
 import type { Kernel, KernelSpec } from '@jupyterlab/services';
 import * as z from 'zod';
 
+import { FrameworkUsage } from '../../kernel-bridge/src/protocol/devices';
 import { NotebookMode } from '../settings/values';
 
 const IS_LOADED = "__import__('sys').modules.get('linalg_bridge')";
@@ -17,8 +18,14 @@ const PANEL = "__import__('linalg_bridge.magics').magics.for_panel()";
 const EXPLAINER = "get_ipython().magics_manager.registry.get('ExplainMagics')";
 const PYTHON = "__import__('shlex').quote(__import__('sys').executable)";
 const AS_JSON = "__import__('IPython.display').display.JSON";
-const SET_DEFAULT = "__import__('os').environ.setdefault";
-const NO_PREALLOCATION = `${SET_DEFAULT}('XLA_PYTHON_CLIENT_PREALLOCATE', 'false'), ${SET_DEFAULT}('TF_FORCE_GPU_ALLOW_GROWTH', 'true')`;
+const ENVIRON = "__import__('os').environ";
+const NO_PREALLOCATION =
+  "{'XLA_PYTHON_CLIENT_PREALLOCATE': 'false', 'TF_FORCE_GPU_ALLOW_GROWTH': 'true'}";
+/** The variables that the setting has set. The kernel keeps them, since pages come and go. */
+const OWN_VARIABLES =
+  "get_ipython().meta.setdefault('linalg_bridge_variables', {})";
+const SET_VARIABLES = `[${OWN_VARIABLES}.update({name: ${ENVIRON}.setdefault(name, value)}) for name, value in ${NO_PREALLOCATION}.items() if name not in ${ENVIRON}]`;
+const UNSET_VARIABLES = `[${ENVIRON}.pop(name) for name, value in get_ipython().meta.pop('linalg_bridge_variables', {}).items() if ${ENVIRON}.get(name) == value]`;
 
 const Answer = z.union([
   z.object({ data: z.object({ 'application/json': z.unknown() }) }),
@@ -26,6 +33,11 @@ const Answer = z.union([
 ]);
 const Configured = z.object({ mode: NotebookMode, time: z.number() });
 const Needed = z.object({ needed: z.boolean() });
+const Pools = z.object({
+  before: z.array(FrameworkUsage),
+  after: z.array(FrameworkUsage)
+});
+export type Pools = z.infer<typeof Pools>;
 const Executable = z.object({ python: z.string() });
 
 /** How far a notebook's kernel can route. `python` is its interpreter, quoted for a shell. */
@@ -40,10 +52,11 @@ export type Setup =
   | { phase: 'failed'; python: string; error: string };
 
 interface IConfiguration {
+  /** A kernel that has no mode yet always takes it. */
   mode: NotebookMode;
   cacheBudgetMiB: number;
-  /** Whether to undo a `%linalg` that the user has run. */
-  insist: boolean;
+  /** The kernel's own mode that it replaces too, if any. */
+  replaces: NotebookMode | 'any' | null;
 }
 
 export function isPython(
@@ -55,16 +68,19 @@ export function isPython(
   );
 }
 
-/** Waits behind any running cell. Rejects if the kernel restarts or ends first. */
+/**
+ * With no configuration, it only asks. Waits behind any running cell, and rejects
+ * if the kernel restarts or ends first.
+ */
 export async function configure(
   kernel: Kernel.IKernelConnection,
-  { mode, cacheBudgetMiB, insist }: IConfiguration
+  configuration: IConfiguration | null
 ): Promise<Setup> {
-  const values = `'${NotebookMode.parse(mode)}', ${z.int().parse(cacheBudgetMiB)}, ${literal(insist)}`;
+  const request = configuration ? requestFor(configuration) : `${PANEL}.read()`;
   const answers = await evaluate(kernel, {
     executable: `${AS_JSON}({'python': ${PYTHON}})`,
     // An exception would replace the user's last one, which `%debug` reads.
-    configured: `${AS_JSON}(${PANEL}.configure(${values}) if ${HAS_PACKAGE} else {})`
+    configured: `${AS_JSON}(${request} if ${HAS_PACKAGE} else {})`
   });
   const python =
     Executable.safeParse(valueOf(answers.executable)).data?.python ?? 'python';
@@ -82,20 +98,31 @@ export async function configure(
     : { phase: 'no-package', python };
 }
 
-/** Has PyTorch and CuPy give back what they keep unused. Waits behind any running cell. */
+/**
+ * Has PyTorch and CuPy give back what they keep unused. Waits behind any running
+ * cell. The package of an earlier release does it, and says nothing.
+ */
 export async function releaseCaches(
   kernel: Kernel.IKernelConnection
-): Promise<void> {
-  await evaluate(kernel, {
-    released: `${HAS_PACKAGE} and ${PANEL}.release_caches()`
-  });
+): Promise<Pools | 'untold' | 'no-package'> {
+  const answer = await withPackage(kernel, `${PANEL}.release_caches()`);
+  return answer
+    ? (Pools.safeParse(answer.value).data ?? 'untold')
+    : 'no-package';
 }
 
-/** Never rejects. */
-export async function stopPreallocation(
-  kernel: Kernel.IKernelConnection
+/** Only the kernel knows its present variables. Waits behind any running cell. */
+export async function retry(kernel: Kernel.IKernelConnection): Promise<void> {
+  await withPackage(kernel, "__import__('linalg_bridge').retry()");
+}
+
+/** Turned off, it removes only the variables that it has set. Never rejects. */
+export async function preventPreallocation(
+  kernel: Kernel.IKernelConnection,
+  isOn: boolean
 ): Promise<void> {
-  await evaluate(kernel, { variables: NO_PREALLOCATION }).catch(() => null);
+  const variables = isOn ? SET_VARIABLES : UNSET_VARIABLES;
+  await evaluate(kernel, { variables }).catch(() => null);
 }
 
 /**
@@ -118,6 +145,37 @@ export async function needsBrowser(
   } catch {
     return false;
   }
+}
+
+function requestFor({
+  mode,
+  cacheBudgetMiB,
+  replaces
+}: IConfiguration): string {
+  const offer = (offered: NotebookMode, insist: string): string =>
+    `${PANEL}.configure('${NotebookMode.parse(offered)}', ${z.int().parse(cacheBudgetMiB)}, ${insist})`;
+  return offer(
+    mode,
+    replaces === null || replaces === 'any'
+      ? literal(replaces === 'any')
+      : `${offer(replaces, 'False')}['mode'] == '${replaces}'`
+  );
+}
+
+/** `null` from a kernel that lacks the package. Rejects with the kernel's error. */
+async function withPackage(
+  kernel: Kernel.IKernelConnection,
+  expression: string
+): Promise<{ value?: unknown } | null> {
+  const answers = await evaluate(kernel, {
+    answer: `${AS_JSON}({'value': ${expression}} if ${HAS_PACKAGE} else {})`
+  });
+  const answer = Answer.safeParse(answers.answer).data;
+  if (answer && 'ename' in answer) {
+    throw new Error(`${answer.ename}: ${answer.evalue}`);
+  }
+  const given = valueOf(answer);
+  return given && typeof given === 'object' && 'value' in given ? given : null;
 }
 
 function literal(flag: boolean | undefined): string {

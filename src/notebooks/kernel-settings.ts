@@ -1,12 +1,17 @@
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
-import { type ISessionContext, SessionContext } from '@jupyterlab/apputils';
+import type { ISessionContext } from '@jupyterlab/apputils';
 import { INotebookTracker } from '@jupyterlab/notebook';
 import type { KernelSpec } from '@jupyterlab/services';
 import type { Widget } from '@lumino/widgets';
 
 import { IBridgeSettings } from '../settings/tokens';
-import { isPython, needsBrowser, stopPreallocation } from './kernel-requests';
+import {
+  isPython,
+  needsBrowser,
+  preventPreallocation
+} from './kernel-requests';
 import { onRestart } from './restarts';
+import { sessionIn } from './sessions';
 
 export const kernelSettingsPlugin: JupyterFrontEndPlugin<void> = {
   id: 'jupyterlab-linalg-bridge:kernel-settings',
@@ -21,9 +26,8 @@ export const kernelSettingsPlugin: JupyterFrontEndPlugin<void> = {
   ) => {
     const followed = new WeakSet<ISessionContext>();
     const follow = (widget: Widget | null): void => {
-      const session =
-        widget && 'sessionContext' in widget && widget.sessionContext;
-      if (session instanceof SessionContext && !followed.has(session)) {
+      const session = sessionIn(widget);
+      if (session && !followed.has(session)) {
         followed.add(session);
         keepInformed(session, settings, serviceManager.kernelspecs);
       }
@@ -40,14 +44,17 @@ function keepInformed(
   specs: KernelSpec.IManager
 ): void {
   let areCardsOn = true;
+  let clearedKernel: string | null = null;
   const tell = (): void => {
     const kernel = session.session?.kernel;
     if (!kernel || !isPython(kernel, specs)) {
       return;
     }
-    const { explanations, preventPreallocation } = settings.values;
-    if (preventPreallocation) {
-      void stopPreallocation(kernel);
+    const { explanations, preventPreallocation: prevents } = settings.values;
+    // "Off" is said once, since another page may have turned the setting on by the next restart.
+    if (prevents || clearedKernel !== kernel.id) {
+      clearedKernel = prevents ? null : kernel.id;
+      void preventPreallocation(kernel, prevents);
     }
     // Saying "on" unasked would undo a kernel's own "off".
     if (!explanations || !areCardsOn) {

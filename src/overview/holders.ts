@@ -1,4 +1,3 @@
-import { PathExt } from '@jupyterlab/coreutils';
 import type { Session } from '@jupyterlab/services';
 
 import {
@@ -6,6 +5,11 @@ import {
   HOST_ID
 } from '../../kernel-bridge/src/protocol/devices';
 import { heldOn } from '../../kernel-bridge/src/protocol/devices-output';
+import {
+  kernelNames,
+  sessionOf,
+  withKernelId
+} from '../../kernel-bridge/src/protocol/sessions';
 
 /** As many as `style/devices.css` defines. */
 const COLORS = 8;
@@ -23,8 +27,9 @@ export interface IHolder extends Holding {
 export class Holders {
   /** Those on a GPU come first, the largest leading. Then this server's, by name. */
   describe(holdings: Holding[], sessions: Session.IModel[]): IHolder[] {
+    const names = kernelNames(sessions);
     const holders = holdings
-      .map(holding => identify(holding, sessions))
+      .map(holding => identify(holding, sessions, names))
       .sort(
         (a, b) =>
           weightOf(b) - weightOf(a) ||
@@ -67,34 +72,36 @@ export class Holders {
   private _colors = new Map<string, number>();
 }
 
-/** A kernel's notebook, or else its console. */
-export function sessionOf(
-  kernelId: unknown,
-  sessions: Iterable<Session.IModel>
-): { session: Session.IModel; name: string } | null {
-  const own = [...sessions].filter(({ kernel }) => kernel?.id === kernelId);
-  const notebook = own.find(({ type }) => type === 'notebook');
-  if (notebook) {
-    return { session: notebook, name: PathExt.basename(notebook.path) };
+/** This page hears of its own renames first, but only the monitor knows another server's namesakes. */
+function presentName(
+  { name, kernel }: Holding,
+  names: Map<string, string>
+): string | null {
+  const own = kernel && names.get(kernel.id);
+  if (!own) {
+    return name;
   }
-  return own.length > 0 ? { session: own[0], name: own[0].name } : null;
+  const isFuller = [own, withKernelId(own, kernel.id)].some(each =>
+    `/${name}`.endsWith(`/${each}`)
+  );
+  return isFuller ? name : own;
 }
 
 function identify(
   holding: Holding,
-  sessions: Session.IModel[]
+  sessions: Session.IModel[],
+  names: Map<string, string>
 ): Omit<IHolder, 'color'> {
   const { kernel, processes } = holding;
-  const found = kernel && sessionOf(kernel.id, sessions);
   const devices = new Set(
     processes.flatMap(({ memory }) => Object.keys(memory))
   );
   return {
     ...holding,
-    name: found?.name || holding.name,
+    name: presentName(holding, names),
     key: kernel?.id ?? `pid ${processes.at(0)?.pid}`,
     gpus: [...devices].filter(id => id !== HOST_ID),
-    session: found?.session ?? null
+    session: kernel && sessionOf(kernel.id, sessions)
   };
 }
 

@@ -1,7 +1,10 @@
-import { PathExt } from '@jupyterlab/coreutils';
 import type { Session } from '@jupyterlab/services';
 import { VDomModel } from '@jupyterlab/ui-components';
 
+import {
+  kernelNames,
+  sessionOf
+} from '../../kernel-bridge/src/protocol/sessions';
 import type { Snapshot } from '../../kernel-bridge/src/protocol/status';
 import type { NotebookLink } from '../notebooks/link';
 import type { NotebookLinks } from '../notebooks/links';
@@ -10,6 +13,7 @@ import type { SettingValues } from '../settings/values';
 import type { IBridgeStatus } from '../status/tokens';
 import { History } from './history';
 import { Holders, type IHolder } from './holders';
+import { KernelModes } from './modes';
 import type { INotebook, IOverview } from './tokens';
 
 export class Overview extends VDomModel implements IOverview {
@@ -54,25 +58,28 @@ export class Overview extends VDomModel implements IOverview {
     return active && this._describe(active);
   }
 
+  nameOf(kernelId: string | null): string | null {
+    const holder = this._holders.find(({ kernel }) => kernel?.id === kernelId);
+    return holder?.name ?? this._names.get(kernelId ?? '') ?? null;
+  }
+
   private _describe(link: NotebookLink): INotebook {
-    const { kernelId, setup } = link;
+    const { kernelId, setup, preferred, chosen } = link;
     const holding = this._holders.find(({ kernel }) => kernel?.id === kernelId);
-    let { mode } = link;
-    if (setup.phase === 'ready') {
-      const routing = holding?.routing;
-      mode =
-        routing && routing.since > setup.time
-          ? (routing.mode ?? 'off')
-          : setup.mode;
-    }
+    const reading = this._modes.of(kernelId);
+    const owner = sessionOf(kernelId, [...this._options.sessions.running()]);
     return {
-      name: PathExt.basename(link.path),
+      name: this.nameOf(kernelId) ?? link.name,
+      guest: owner && owner.id !== link.sessionId ? link.name : null,
       kernelId,
-      mode,
+      mode: reading?.mode ?? chosen ?? preferred ?? 'off',
+      modeTime: reading?.time ?? null,
+      chosen,
+      preferred,
       setup,
       status: this.snapshot?.kernels.find(({ id }) => id === kernelId)?.status,
       holding,
-      choose: chosen => link.choose(chosen)
+      choose: mode => link.choose(mode)
     };
   }
 
@@ -88,17 +95,21 @@ export class Overview extends VDomModel implements IOverview {
   };
 
   private readonly _onChange = (): void => {
-    const { sessions } = this._options;
-    const known = new Set(this._holders.map(({ key }) => key));
-    this._holders = this._naming.describe(this.snapshot?.holdings ?? [], [
-      ...sessions.running()
-    ]);
-    // Jupyter would take ten seconds to learn of a notebook that another page has started.
-    if (
-      this._holders.some(
-        each => each.kernel && !each.session && !known.has(each.key)
+    const { sessions, links } = this._options;
+    const holdings = this.snapshot?.holdings ?? [];
+    const running = [...sessions.running()];
+    this._names = kernelNames(running);
+    this._holders = this._naming.describe(holdings, running);
+    this._modes.update(links.all, holdings);
+    // Jupyter would take ten seconds to learn what another page has started, renamed or ended.
+    const told = new Map(
+      holdings.flatMap(({ kernel, name }) =>
+        kernel ? [[kernel.id, name]] : []
       )
-    ) {
+    );
+    const isNews = [...told].some(([id, name]) => this._told.get(id) !== name);
+    this._told = told;
+    if (isNews) {
       sessions.refreshRunning().catch(() => undefined);
     }
     this.stateChanged.emit();
@@ -106,6 +117,10 @@ export class Overview extends VDomModel implements IOverview {
 
   private readonly _options: Overview.IOptions;
   private readonly _naming = new Holders();
+  private readonly _modes = new KernelModes();
+  private _names = new Map<string, string>();
+  /** The kernels' names in the last snapshot, by id. */
+  private _told = new Map<string, string | null>();
   private _holders: IHolder[] = [];
 }
 

@@ -21,7 +21,12 @@ export const overviewPlugin: JupyterFrontEndPlugin<IOverview> = {
     tracker: INotebookTracker | null
   ) => {
     const { kernelspecs: specs, sessions } = app.serviceManager;
-    const links = new NotebookLinks({ tracker, settings, specs });
+    const links = new NotebookLinks({
+      tracker,
+      shell: app.shell,
+      settings,
+      specs
+    });
     return new Overview({ status, settings, links, sessions });
   }
 };

@@ -23,14 +23,26 @@ export interface IOverview extends VDomRenderer.IModel {
   readonly settings: SettingValues;
   readonly notebooks: INotebook[];
   readonly active: INotebook | null;
+  /** What a kernel is called everywhere. */
+  nameOf(kernelId: string | null): string | null;
 }
 
+/** An open notebook or console. */
 export interface INotebook {
+  /** Its kernel's, while it has one. */
   name: string;
+  /** Its own name, if the kernel is named after another notebook. */
+  guest: string | null;
   /** `null` while it has no kernel. */
   kernelId: string | null;
-  /** The mode in force, which a `%linalg` in a cell may have changed. */
+  /** The kernel's mode. Until that is known, the one that it would be given. */
   mode: NotebookMode;
+  /** When the kernel last told its mode, or `null` if it has not. */
+  modeTime: number | null;
+  /** A choice that the kernel has not taken yet. */
+  chosen: NotebookMode | null;
+  /** What a new kernel would get. A console has none. */
+  preferred: NotebookMode | null;
   setup: Setup;
   /** Absent while its kernel has no bridge. */
   status?: Status;

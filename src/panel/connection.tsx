@@ -3,11 +3,12 @@ import * as React from 'react';
 
 import { Command, Notice } from '../parts/blocks';
 import type { IBridgeStatus } from '../status/tokens';
+import { formatMoment } from '../text/format';
 import { headlineOf } from '../text/problems';
 
 const ENABLE = 'jupyter server extension enable linalg_bridge';
 
-type Phase = Exclude<IBridgeStatus.State['phase'], 'live'>;
+type NotLive = Exclude<IBridgeStatus.State, { phase: 'live' }>;
 
 /** Says why there is no snapshot, and nothing while there is one. */
 export function ConnectionNotice(props: {
@@ -35,7 +36,7 @@ export function ConnectionNotice(props: {
       />
     ) : null;
   }
-  const [title, ...paragraphs] = wordsFor(state.phase, trans);
+  const [title, ...paragraphs] = wordsFor(state, trans);
   return (
     <Notice
       title={title}
@@ -49,12 +50,19 @@ export function ConnectionNotice(props: {
   );
 }
 
-function wordsFor(phase: Phase, trans: TranslationBundle): string[] {
-  switch (phase) {
+function wordsFor(state: NotLive, trans: TranslationBundle): string[] {
+  switch (state.phase) {
     case 'connecting':
       return [
         trans.__('Connecting…'),
         trans.__('Waiting for the first sample of the devices.')
+      ];
+    case 'silent':
+      return [
+        trans.__('No data since %1', formatMoment(state.since)),
+        trans.__(
+          'The Jupyter server is busy or cut off, or the GPU driver is slow to answer. The figures return with the next sample.'
+        )
       ];
     case 'lost':
       return [

@@ -14,6 +14,9 @@ import { Pace } from './pace';
 import { openEvents, postAction, probeStatus } from './routes';
 import type { IBridgeStatus } from './tokens';
 
+/** A snapshot that is this much later than the pace asks for leaves the last one old. */
+const GRACE_SECONDS = 5;
+
 /** Holds the server's event stream, and reconnects with back-off. */
 export class BridgeStatus implements IBridgeStatus, IDisposable {
   readonly pace = new Pace(() => this._sendPace());
@@ -48,11 +51,16 @@ export class BridgeStatus implements IBridgeStatus, IDisposable {
     return this.pace.watch();
   }
 
+  perform(kernelId: string, action: Action): Promise<ActionReply> {
+    return postAction(this._settings, kernelId, action);
+  }
+
   async act(kernelId: string, action: Action): Promise<ActionReply['outcome']> {
-    return (await postAction(this._settings, kernelId, action)).outcome;
+    return (await this.perform(kernelId, action)).outcome;
   }
 
   dispose(): void {
+    clearTimeout(this._deadline);
     this.pace.dispose();
     this._poll.dispose();
     this._socket?.close();
@@ -84,6 +92,7 @@ export class BridgeStatus implements IBridgeStatus, IDisposable {
         seconds: this.pace.seconds
       };
       this._socket.send(JSON.stringify(request));
+      this._expectNext();
     }
   }
 
@@ -92,6 +101,7 @@ export class BridgeStatus implements IBridgeStatus, IDisposable {
       const message = EventEnvelope.parse(JSON.parse(String(data)));
       if (message.type === 'snapshot') {
         const { snapshot } = SnapshotEvent.parse(message);
+        this._heardAt = Date.now();
         this._setState({ phase: 'live', snapshot });
       } else {
         this._eventReceived.emit(message);
@@ -101,9 +111,22 @@ export class BridgeStatus implements IBridgeStatus, IDisposable {
     }
   }
 
+  /** A frozen server, or a cut network, closes no socket. */
+  private _expectNext(): void {
+    clearTimeout(this._deadline);
+    // A monitor that cannot run is retried at a pace of its own, and shows no figures.
+    if (this._state.phase === 'live' && !this._state.snapshot.problem) {
+      this._deadline = setTimeout(
+        () => this._setState({ phase: 'silent', since: this._heardAt }),
+        1000 * (this.pace.seconds + GRACE_SECONDS)
+      );
+    }
+  }
+
   private _setState(state: IBridgeStatus.State): void {
     if (!this.isDisposed) {
       this._state = state;
+      this._expectNext();
       this._changed.emit();
     }
   }
@@ -112,6 +135,8 @@ export class BridgeStatus implements IBridgeStatus, IDisposable {
   private readonly _poll: Poll<void, Error>;
   private readonly _changed = new Signal<this, void>(this);
   private readonly _eventReceived = new Signal<this, { type: string }>(this);
+  private _heardAt = 0;
+  private _deadline: number | undefined;
   private _socket: WebSocket | null = null;
   private _state: IBridgeStatus.State = { phase: 'connecting' };
 }

@@ -19,6 +19,8 @@ export interface IBridgeStatus {
   /** Keeps sampling at the user's refresh rate until it is disposed. */
   watch(): IDisposable;
   /** Has a kernel's bridge do something. Rejects if the server refuses or fails. */
+  perform(kernelId: string, action: Action): Promise<ActionReply>;
+  /** The same, with only the outcome. */
   act(kernelId: string, action: Action): Promise<ActionReply['outcome']>;
 }
 
@@ -27,6 +29,8 @@ export namespace IBridgeStatus {
   export type State =
     | { phase: 'connecting' }
     | { phase: 'live'; snapshot: Snapshot }
+    /** The stream is open, but the next snapshot is overdue. The last came at `since`, by this page's clock. */
+    | { phase: 'silent'; since: number }
     /** The stream closed, or the server does not answer. */
     | { phase: 'lost' }
     /** The server answers, but has no such route. */

@@ -3,6 +3,7 @@ import type { TranslationBundle } from '@jupyterlab/translation';
 import { canRoute, chainOf } from '../overview/chain';
 import { memoryOf, percentUsed, thresholdOf } from '../overview/memory';
 import type { IOverview } from '../overview/tokens';
+import { formatMoment } from '../text/format';
 import {
   formatDevice,
   formatFacts,
@@ -15,6 +16,13 @@ export function summarize(
   { connection, snapshot, active, settings }: IOverview,
   trans: TranslationBundle
 ): { text: string; isWarning: boolean } {
+  if (connection.phase === 'silent') {
+    const since = formatMoment(connection.since);
+    return {
+      text: trans.__('No device data since %1', since),
+      isWarning: true
+    };
+  }
   if (!snapshot) {
     const isEarly = connection.phase === 'connecting';
     return {
@@ -42,6 +50,7 @@ export function summarize(
     })
     .sort((a, b) => b.percent - a.percent);
   const shown =
+    readings.find(({ device, isHigh }) => isHigh && device.kind === 'gpu') ??
     readings.find(({ isHigh }) => isHigh) ??
     readings.find(
       ({ device, percent }) => device.kind === 'gpu' && percent >= 0
@@ -52,10 +61,11 @@ export function summarize(
   const mode =
     active &&
     canRoute(active) &&
+    active.modeTime !== null &&
     formatMode(chain?.isDegraded ? chain.mode : active.mode, trans);
   return {
     text: formatFacts([
-      chain?.isDegraded
+      mode && chain?.isDegraded
         ? trans.__('%1 → %2', mode, formatMode(chain.active, trans))
         : mode,
       shown &&

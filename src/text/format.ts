@@ -37,6 +37,14 @@ export function formatElapsed(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, '0')}`;
 }
 
+/** A time of day, with its date unless that is today. */
+export function formatMoment(time: number): string {
+  const date = new Date(time);
+  return date.toDateString() === new Date().toDateString()
+    ? date.toLocaleTimeString()
+    : date.toLocaleString();
+}
+
 export function formatPercent(percent: number): string {
   return (percent / 100).toLocaleString(undefined, { style: 'percent' });
 }

@@ -133,3 +133,33 @@ it('gives the holders of one GPU different colours, among many kernels', () => {
   publish(of('a', 'i'));
   expect(colorOf('a')).not.toBe(colorOf('i'));
 });
+
+it("shows the kernel's mode while it is busy, and keeps it when the connection goes", () => {
+  const routing = { mode: 'gpu', since: 900 };
+  const { overview, setState } = createOverview(
+    snapshot({ holdings: [holding('a', {}, { routing })] }),
+    { link: { mode: 'cpu', setup: { phase: 'waiting' } } }
+  );
+  expect(overview.active).toMatchObject({ mode: 'gpu', preferred: 'cpu' });
+  setState({ phase: 'lost' });
+  expect(overview.active.mode).toBe('gpu');
+});
+
+it.each([
+  ['old.ipynb', 'new.ipynb'],
+  ['renew.ipynb', 'new.ipynb'],
+  ['work/new.ipynb', 'work/new.ipynb'],
+  ['work/new.ipynb (a)', 'work/new.ipynb (a)']
+])('names a renamed kernel that the monitor calls %s', (name, shown) => {
+  const sessions = [
+    { id: 's', type: 'notebook', path: 'work/new.ipynb', kernel: { id: 'a' } }
+  ];
+  const { overview } = createOverview(
+    snapshot({ holdings: [holding('a', {}, { name })] }),
+    { sessions }
+  );
+  expect([overview.active.name, overview.holders[0].name]).toEqual([
+    shown,
+    shown
+  ]);
+});

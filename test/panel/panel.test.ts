@@ -44,6 +44,7 @@ describe('the panel', () => {
   it.each([
     ['connecting', 'Connecting'],
     ['lost', 'reconnects by itself'],
+    ['silent', 'No data since'],
     ['no-extension', 'jupyter server extension enable linalg_bridge'],
     ['refused', 'log in again'],
     ['no-stream', 'WebSocket does not open'],
@@ -52,7 +53,7 @@ describe('the panel', () => {
     'has words for the phase %s, and keeps the selector',
     async (phase, words) => {
       const { node, part, setState } = await show();
-      await settle(() => setState({ phase }));
+      await settle(() => setState({ phase, since: 0 }));
       expect(node.textContent).toContain(words);
       expect(part('Devices').classList).toContain('lm-mod-hidden');
       expect(part('Fallback mode').classList).not.toContain('lm-mod-hidden');
@@ -284,7 +285,12 @@ describe('Handles', () => {
       'cuDSSMissingNo cuDSS.'
     ]);
     part('cuBLAS').querySelector('button').click();
-    expect(explain).toHaveBeenCalledExactlyOnceWith({ text: lastError });
+    expect(explain).toHaveBeenCalledExactlyOnceWith({
+      text: lastError,
+      kernelId: 'a',
+      library: 'cublas',
+      device: 'GPU-0'
+    });
   });
 
   it.each([

@@ -122,6 +122,20 @@ describe('BridgeStatus', () => {
     ]);
   });
 
+  it('drops a snapshot whose successor is overdue at the present pace', async () => {
+    const { service, sockets } = await start();
+    sockets[0].receive({ type: 'snapshot', snapshot });
+    const since = Date.now();
+    await vi.advanceTimersByTimeAsync(9000);
+    expect(service.state.phase).toBe('live');
+    await vi.advanceTimersByTimeAsync(2000);
+    expect(service.state).toEqual({ phase: 'silent', since });
+    service.pace.refreshSeconds = 60;
+    sockets[0].receive({ type: 'snapshot', snapshot });
+    await vi.advanceTimersByTimeAsync(61_000);
+    expect(service.state.phase).toBe('live');
+  });
+
   it('closes its socket for good when disposed', async () => {
     const { service, sockets } = await start();
     service.dispose();

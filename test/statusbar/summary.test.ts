@@ -25,6 +25,12 @@ describe('the status bar', () => {
     expect(summarize(overview, trans).text).toBe('GPU 0: 0 B of 8 GiB');
   });
 
+  it('claims no mode before the kernel has told it', () => {
+    const link = { mode: 'gpu', setup: { phase: 'waiting' } };
+    const { overview } = createOverview(snapshot(), { link });
+    expect(summarize(overview, trans).text).toBe('GPU 0: 0 B of 8 GiB');
+  });
+
   it.each([
     [snapshot({ devices: [host()] }), 'Off · Host: 4 of 16 GiB', false],
     [
@@ -35,6 +41,16 @@ describe('the status bar', () => {
     [
       snapshot({ devices: [filled(95), host()] }),
       'Off · GPU 0: 95 of 100 GiB',
+      true
+    ],
+    [
+      snapshot({ devices: [filled(92), host({ memory: filled(99).memory })] }),
+      'Off · GPU 0: 92 of 100 GiB',
+      true
+    ],
+    [
+      snapshot({ devices: [filled(5), host({ memory: filled(99).memory })] }),
+      'Off · Host: 99 of 100 GiB',
       true
     ],
     [fellBack(), 'GPU → CPU · GPU 0: 0 B of 8 GiB', true]

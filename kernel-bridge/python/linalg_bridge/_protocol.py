@@ -435,6 +435,18 @@ class BackendStatus(TypedDict):
     rates: NotRequired[Rates]
 
 
+class HandleFailureProcessesItem(TypedDict):
+    pid: int
+    memory: int | None
+    holder: NotRequired[Holder]
+
+
+class HandleFailure(TypedDict):
+    at: float
+    memory: NotRequired[Memory]
+    processes: NotRequired[Sequence[HandleFailureProcessesItem]]
+
+
 class HandleStatus(TypedDict):
     library: str
     device: str
@@ -444,6 +456,7 @@ class HandleStatus(TypedDict):
     created: int
     uses: int
     lastError: str | None
+    failure: NotRequired[HandleFailure]
 
 
 class ReportedStatusBridge(TypedDict):
@@ -709,6 +722,7 @@ class Facts(TypedDict):
     host: NotRequired[FactsHost]
     sharedMemory: NotRequired[FactsSharedMemory]
     gpus: NotRequired[Sequence[GpuFacts]]
+    gpusRead: NotRequired[Literal["then", "since"]]
     driver: NotRequired[DriverFacts]
     frameworks: NotRequired[Sequence[FactsFrameworksItem]]
     pinned: NotRequired[FactsPinned]
@@ -1054,6 +1068,22 @@ class KernelNote(TypedDict):
     variables: Mapping[str, str]
 
 
+class KernelSessionKernel(TypedDict):
+    id: str
+
+
+class KernelSession(TypedDict):
+    type: NotRequired[str | None]
+    path: NotRequired[str | None]
+    name: NotRequired[str | None]
+    kernel: KernelSessionKernel | None
+
+
+class ServerNote(TypedDict):
+    pid: int
+    sessions: Sequence[KernelSession]
+
+
 class PaceMonitorCommand(TypedDict):
     type: Literal["pace"]
     seconds: float
@@ -1070,6 +1100,18 @@ class ActionMonitorCommand(TypedDict):
 
 
 MonitorCommand = PaceMonitorCommand | ActionMonitorCommand
+
+
+class Effect(TypedDict):
+    endedWorker: bool
+    dropped: int
+    bytes: int
+    kept: int
+
+
+class ActionReply(TypedDict):
+    outcome: Literal["done", "waiting", "no-bridge"]
+    effect: NotRequired[Effect]
 
 
 class HoldingKernel(TypedDict):

@@ -4,13 +4,14 @@ import { sampleHost } from '../platform/machine';
 import type { Mode } from '../protocol/common';
 import { LEASE_SECONDS } from '../protocol/cost';
 import type { Installation } from '../protocol/installation';
-import type { Action } from '../protocol/monitor-messages';
+import type { Action, Effect } from '../protocol/monitor-messages';
 import type { CacheStatus, Device, Status } from '../protocol/status';
 import { CallLog } from './call-log';
 import { Router } from './router';
 import { defaultCacheBudget } from './settings';
 import { BackendState } from './supervision/backend-state';
 import { CudaLibraries } from './supervision/cuda-libraries';
+import { FailureHolders } from './supervision/failure-holders';
 import type { IWorker } from './supervision/worker-process';
 
 /** Answers one kernel's requests, one at a time. */
@@ -27,6 +28,7 @@ export class Bridge {
         )
     );
     this._router = new Router(this._backends, options.onActivity);
+    this._holders = new FailureHolders(options.sampleGpus, options.onActivity);
     this._libraries = new CudaLibraries(installation);
   }
 
@@ -43,6 +45,7 @@ export class Bridge {
       case 'call': {
         const outcome = await this._router.route(request);
         this._calls.record(request, outcome);
+        this._holders.notice(workers.cuda.handles);
         if (outcome.lane) {
           this._hearOfLaneCalls();
         }
@@ -59,17 +62,17 @@ export class Bridge {
         this._gpus = await this._options.sampleGpus();
         return this.status();
       case 'release-gpu':
-        await this.act('release');
+        await this._act('release');
         return { done: true };
       case 'clear-cache':
-        await this.act('clear-cache');
+        await this._act('clear-cache');
         return { done: true };
       case 'retry':
         // Which GPUs a worker sees is settled when it starts.
         if (this._options.setVariables(request.variables)) {
           await workers.cuda.close();
         }
-        await this.act('retry');
+        await this._act('retry');
         return { done: true };
       case 'set-budget':
         await this._router.setCacheBudget(
@@ -89,7 +92,46 @@ export class Bridge {
   }
 
   /** What the panel can ask for too. Like a request, it must wait its turn. */
-  async act(action: Action): Promise<void> {
+  async act(action: Action): Promise<Effect> {
+    const { cuda } = this._options.workers;
+    const [hadWorker, before] = [cuda.pid !== null, this._cache()];
+    await this._act(action);
+    const after = this._cache();
+    return {
+      endedWorker: hadWorker && cuda.pid === null,
+      dropped: Math.max(0, before.entries.length - after.entries.length),
+      bytes: Math.max(0, before.bytes - after.bytes),
+      kept: after.entries.length
+    };
+  }
+
+  /** The GPUs in it are as of the kernel's last `status` request. */
+  status(): Status {
+    const { workers } = this._options;
+    const backends = this._backends.map(backend => backend.status());
+    const hasDriver = this._backends.some(
+      ({ manifest }, index) =>
+        manifest.device === 'gpu' && backends[index].library
+    );
+    return {
+      mode: this._mode,
+      devices: [...this._gpus, sampleHost()],
+      backends,
+      handles: this._holders.added(workers.cuda.handles),
+      bridge: { pid: process.pid },
+      workers: (['cpu', 'cuda'] as const).flatMap(kind => {
+        const { pid } = workers[kind];
+        return pid === null ? [] : [{ kind, pid }];
+      }),
+      cache: this._cache(),
+      lastCall: this._calls.last,
+      libraries: hasDriver ? this._libraries.status(workers.cuda.handles) : [],
+      fallbacks: this._calls.fallbacks,
+      activity: this._router.activity
+    };
+  }
+
+  private async _act(action: Action): Promise<void> {
     const { cuda } = this._options.workers;
     switch (action) {
       case 'release':
@@ -108,38 +150,16 @@ export class Bridge {
     }
   }
 
-  /** The GPUs in it are as of the kernel's last `status` request. */
-  status(): Status {
-    const { workers } = this._options;
-    const budget = workers.cpu.cacheBudget;
-    const backends = this._backends.map(backend => backend.status());
-    const hasDriver = this._backends.some(
-      ({ manifest }, index) =>
-        manifest.device === 'gpu' && backends[index].library
-    );
+  private _cache(): CacheStatus {
+    const { cpu, cuda } = this._options.workers;
     const caches: CacheStatus[] = [
-      workers.cpu.cache ?? { budget, bytes: 0, entries: [] },
-      ...(workers.cuda.cache ? [workers.cuda.cache] : [])
+      cpu.cache ?? { budget: cpu.cacheBudget, bytes: 0, entries: [] },
+      ...(cuda.cache ? [cuda.cache] : [])
     ];
     return {
-      mode: this._mode,
-      devices: [...this._gpus, sampleHost()],
-      backends,
-      handles: workers.cuda.handles,
-      bridge: { pid: process.pid },
-      workers: (['cpu', 'cuda'] as const).flatMap(kind => {
-        const { pid } = workers[kind];
-        return pid === null ? [] : [{ kind, pid }];
-      }),
-      cache: {
-        budget: caches.reduce((sum, cache) => sum + cache.budget, 0),
-        bytes: caches.reduce((sum, cache) => sum + cache.bytes, 0),
-        entries: caches.flatMap(cache => cache.entries)
-      },
-      lastCall: this._calls.last,
-      libraries: hasDriver ? this._libraries.status(workers.cuda.handles) : [],
-      fallbacks: this._calls.fallbacks,
-      activity: this._router.activity
+      budget: caches.reduce((sum, cache) => sum + cache.budget, 0),
+      bytes: caches.reduce((sum, cache) => sum + cache.bytes, 0),
+      entries: caches.flatMap(cache => cache.entries)
     };
   }
 
@@ -158,6 +178,7 @@ export class Bridge {
   private readonly _backends: BackendState[];
   private readonly _router: Router;
   private readonly _libraries: CudaLibraries;
+  private readonly _holders: FailureHolders;
   private readonly _calls = new CallLog();
   private _mode: Mode = 'auto';
   private _gpus: Device[] = [];
@@ -167,7 +188,7 @@ export namespace Bridge {
   export interface IOptions {
     installation: Installation;
     workers: Record<'cpu' | 'cuda', IWorker>;
-    /** Called when the call in progress moves on. */
+    /** Called when the status changes between two replies, as when the call in progress moves on. */
     onActivity: () => void;
     sampleGpus: () => Promise<Device[]>;
     /** Replace the environment in which libraries are looked for and workers start. Says whether it changed. */

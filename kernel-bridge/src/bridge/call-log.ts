@@ -30,10 +30,7 @@ export class CallLog {
     this.last = last;
     if (fallback) {
       const earlier = this.fallbacks.find(
-        each =>
-          each.function === call.function &&
-          each.backend === backend &&
-          each.reason === reason
+        each => kindOf(each) === kindOf(last)
       );
       this.fallbacks = [
         { ...last, count: (earlier?.count ?? 0) + 1 },
@@ -41,4 +38,10 @@ export class CallLog {
       ].slice(0, KEPT_FALLBACKS);
     }
   }
+}
+
+/** By causes, since one cause's sentence varies with its figures and with a pause. */
+function kindOf({ function: name, backend, passed = [] }: CallStatus): string {
+  const causes = passed.map(each => [each.backend, each.problem.cause]);
+  return JSON.stringify([name, backend, causes]);
 }

@@ -12,6 +12,7 @@ import {
   type KernelNote
 } from '../protocol/devices';
 import { holderOf } from './holders';
+import type { KernelNames } from './kernel-names';
 import { visibleDevices } from './visibility';
 
 type Member = Holding['processes'][number];
@@ -20,7 +21,8 @@ type Member = Holding['processes'][number];
 export function gatherHoldings(
   gpus: Device[],
   table: ProcessTable,
-  notes: Map<string, KernelNote>
+  notes: Map<string, KernelNote>,
+  names: KernelNames
 ): Holding[] {
   const groups = new Map<string, { holder: Holder; members: Member[] }>();
   const join = (holder: Holder, pid: number): Member => {
@@ -41,7 +43,7 @@ export function gatherHoldings(
   };
 
   for (const process of table.own) {
-    const holder = holderOf(process, table);
+    const holder = holderOf(process, table, names);
     if (holder.kernel) {
       join(holder, process.pid);
     }

@@ -1,7 +1,12 @@
 import { connect, type Socket } from 'node:net';
 
 import { isFromThisHost, SocketFolder } from '../platform/channels';
-import { type Action, BridgeMessage } from '../protocol/monitor-messages';
+import type { ActionReply } from '../protocol/events';
+import {
+  type Action,
+  BridgeMessage,
+  type Effect
+} from '../protocol/monitor-messages';
 import type { KernelStatus } from '../protocol/status';
 import { readMessages, writeMessage } from '../system/json-lines';
 
@@ -12,7 +17,7 @@ interface IConnection {
   socket: Socket;
   latest: KernelStatus | null;
   /** By the id of each action under way. */
-  waiting: Map<number, () => void>;
+  waiting: Map<number, (effect?: Effect) => void>;
 }
 
 /** The monitor's connections to the bridges of one runtime folder. */
@@ -51,19 +56,22 @@ export class Bridges {
     }
   }
 
-  /** Resolves when the bridge has done it or has ended, or to `false` if the kernel has none. */
-  async act(kernelId: string, action: Action): Promise<boolean> {
+  /** Resolves when the bridge has done it or has ended. */
+  async act(kernelId: string, action: Action): Promise<ActionReply> {
     await this.scan();
     const connection = [...this._connections.values()]
       .filter(({ latest }) => latest?.id === kernelId)
       .at(-1);
-    if (connection) {
-      const id = this._actions++;
-      writeMessage(connection.socket, { id, action });
-      await new Promise<void>(resolve => connection.waiting.set(id, resolve));
-      connection.waiting.delete(id);
+    if (!connection) {
+      return { outcome: 'no-bridge' };
     }
-    return connection !== undefined;
+    const id = this._actions++;
+    writeMessage(connection.socket, { id, action });
+    const effect = await new Promise<Effect | undefined>(resolve =>
+      connection.waiting.set(id, resolve)
+    );
+    connection.waiting.delete(id);
+    return { outcome: 'done', effect };
   }
 
   dispose(): void {
@@ -100,7 +108,7 @@ export class Bridges {
       });
       const hear = (message: BridgeMessage): void =>
         'done' in message
-          ? connection.waiting.get(message.done)?.()
+          ? connection.waiting.get(message.done)?.(message.effect)
           : update(message);
       socket.on('connect', () =>
         readMessages(socket, BridgeMessage, hear, fault => {

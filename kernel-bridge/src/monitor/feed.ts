@@ -2,7 +2,11 @@ import { renameSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 
 import { newSocketName, SocketFolder } from '../platform/channels';
-import { type Action, BridgeCommand } from '../protocol/monitor-messages';
+import {
+  type Action,
+  BridgeCommand,
+  type Effect
+} from '../protocol/monitor-messages';
 import type { KernelStatus, Status } from '../protocol/status';
 import { readMessages, writeMessage } from '../system/json-lines';
 import { Throttle } from './throttle';
@@ -64,9 +68,9 @@ export class StatusFeed {
   }
 
   private async _obey(monitor: Socket, command: BridgeCommand): Promise<void> {
-    await this._options.act(command.action);
+    const effect = await this._options.act(command.action);
     this._send([...this._monitors]);
-    writeMessage(monitor, { done: command.id });
+    writeMessage(monitor, { done: command.id, effect });
   }
 
   private _send(monitors: Socket[]): void {
@@ -103,6 +107,6 @@ export namespace StatusFeed {
     kernelId: string;
     status: () => Status;
     /** Never rejects. */
-    act: (action: Action) => Promise<void>;
+    act: (action: Action) => Promise<Effect>;
   }
 }

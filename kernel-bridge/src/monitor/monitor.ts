@@ -1,4 +1,5 @@
 import type { GpuReading } from '../protocol/devices';
+import type { ActionReply } from '../protocol/events';
 import type { Action } from '../protocol/monitor-messages';
 import type { Sample, Snapshot } from '../protocol/status';
 import { Bridges } from './bridges';
@@ -36,11 +37,11 @@ export class Monitor {
     tick();
   }
 
-  /** Resolves once its effect is published, or to `false` if the kernel has no bridge. */
-  async act(kernelId: string, action: Action): Promise<boolean> {
-    const isFound = await this._bridges.act(kernelId, action);
+  /** Resolves once its effect is published. */
+  async act(kernelId: string, action: Action): Promise<ActionReply> {
+    const reply = await this._bridges.act(kernelId, action);
     await this._takeSample();
-    return isFound;
+    return reply;
   }
 
   /** Nothing is published afterwards. Safe to repeat. */

@@ -1,5 +1,6 @@
 import { withHolders } from '../devices/holders';
 import { gatherHoldings } from '../devices/holdings';
+import { KernelNames } from '../devices/kernel-names';
 import { SocketFolder } from '../platform/channels';
 import { CpuLoad, sampleHost } from '../platform/machine';
 import { ProcessTable } from '../platform/processes';
@@ -16,11 +17,12 @@ export class Sampler {
 
   sample({ devices, driver, problem }: GpuReading): Sample {
     this._processes.refresh();
-    const gpus = withHolders(devices, this._processes);
+    const names = new KernelNames(this._processes);
+    const gpus = withHolders(devices, this._processes, names);
     return {
       time: Date.now(),
       devices: [...gpus, { ...sampleHost(), utilization: this._cpu.read() }],
-      holdings: gatherHoldings(gpus, this._processes, this._readNotes()),
+      holdings: gatherHoldings(gpus, this._processes, this._readNotes(), names),
       driver,
       gpuProblem: problem
     };

@@ -56,14 +56,18 @@ function serve(environment: Environment): void {
       return hasChanged;
     }
   });
-  let queue = Promise.resolve();
+  let queue: Promise<unknown> = Promise.resolve();
   const feed: StatusFeed | null =
     environment.kernel &&
     new StatusFeed({
       runtimeDir: environment.kernel.runtimeDir,
       kernelId: environment.kernel.id,
       status: () => bridge.status(),
-      act: action => (queue = queue.then(() => bridge.act(action)))
+      act: action => {
+        const done = queue.then(() => bridge.act(action));
+        queue = done;
+        return done;
+      }
     });
   process.on('exit', () => {
     Object.values(workers).forEach(each => each.dispose());

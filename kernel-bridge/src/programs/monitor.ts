@@ -32,7 +32,7 @@ readMessages(
     }
     void monitor
       .act(command.kernel, command.action)
-      .then(found => writeMessage(process.stdout, { done: command.id, found }));
+      .then(reply => writeMessage(process.stdout, { done: command.id, reply }));
   },
   fault => console.error(fault)
 );

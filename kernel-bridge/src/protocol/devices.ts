@@ -15,7 +15,7 @@ export type Memory = z.infer<typeof Memory>;
 export const Holder = z.object({
   /** A `notebook` is a kernel or its descendant. `unknown` cannot be matched, as in a container. */
   kind: z.enum(['notebook', 'process', 'unknown']).catch('unknown'),
-  /** The notebook's file name when its kernel started, or a short command. */
+  /** The kernel's name, as `kernelNames` gives it, or a short command. */
   name: z.string().nullable(),
   /** The kernel's own process, for a notebook. */
   kernel: z.object({ id: z.string(), pid: Count }).nullable()
@@ -56,6 +56,14 @@ export const Device = z.object({
     .optional()
 });
 export type Device = z.infer<typeof Device>;
+
+/** Whether an id is that of this device, or of one of its MIG instances. */
+export function isOn(
+  deviceId: string,
+  { id, instances = [] }: Device
+): boolean {
+  return id === deviceId || instances.some(each => each.id === deviceId);
+}
 
 export const Driver = z.object({
   version: z.string().nullable(),

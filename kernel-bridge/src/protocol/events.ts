@@ -1,5 +1,6 @@
 import * as z from 'zod';
 
+import { Effect } from './monitor-messages';
 import { Snapshot } from './status';
 
 /** What every message of the server's `events` route has. */
@@ -20,6 +21,7 @@ export interface IPaceRequest {
 
 /** The reply to an action. One that is `waiting` happens when the running call ends. */
 export const ActionReply = z.object({
-  outcome: z.enum(['done', 'waiting', 'no-bridge'])
+  outcome: z.enum(['done', 'waiting', 'no-bridge']),
+  effect: Effect.optional()
 });
 export type ActionReply = z.infer<typeof ActionReply>;

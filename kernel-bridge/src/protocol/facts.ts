@@ -9,7 +9,7 @@ const Bytes = Count.nullable();
 export const GpuHolder = z.object({
   /** `unknown` is a process id that cannot be matched, as in a container. */
   kind: z.enum(['this-kernel', 'notebook', 'process', 'unknown']),
-  /** The notebook's file name or the process's command, where it may be shown. */
+  /** The kernel's name or the process's command, where it may be shown. */
   name: z.string().nullable(),
   pid: Count,
   memory: Bytes
@@ -113,6 +113,8 @@ export const Facts = z
     /** `/dev/shm`. */
     sharedMemory: z.object({ total: Bytes, used: Bytes }),
     gpus: z.array(GpuFacts),
+    /** For a failure that is not fresh: `gpus` were read `then`, or only `since`. */
+    gpusRead: z.enum(['then', 'since']),
     driver: DriverFacts,
     /** The GPU memory pools in this kernel: `jax`, `torch`, `tensorflow`, `cupy`. */
     frameworks: z.array(

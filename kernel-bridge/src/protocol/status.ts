@@ -9,7 +9,7 @@ import {
   Progress,
   Solved
 } from './common';
-import { Device, Driver, Holding } from './devices';
+import { Device, Driver, Holding, Memory } from './devices';
 
 export { Device };
 
@@ -37,6 +37,17 @@ export const BackendStatus = AnyProblem.partial().extend({
 });
 export type BackendStatus = z.infer<typeof BackendStatus>;
 
+/** The moment of a handle's last error. */
+export const HandleFailure = z.object({
+  /** In milliseconds since 1970. */
+  at: z.number(),
+  /** The GPU's, as CUDA gave it then. Absent where the error had broken the context. */
+  memory: Memory.optional(),
+  /** Who was on the GPU just afterwards. Absent where that was not seen. */
+  processes: Device.shape.processes.optional()
+});
+export type HandleFailure = z.infer<typeof HandleFailure>;
+
 /** A CUDA context, or a library's handle in one. Counts are of the present worker. */
 export const HandleStatus = z.object({
   /** `context`, `cublas`, `cusolver`, `cusparse` or `cudss`. */
@@ -50,7 +61,8 @@ export const HandleStatus = z.object({
   state: z.enum(['ready', 'failed']),
   created: Count,
   uses: Count,
-  lastError: z.string().nullable()
+  lastError: z.string().nullable(),
+  failure: HandleFailure.optional()
 });
 export type HandleStatus = z.infer<typeof HandleStatus>;
 

@@ -89,6 +89,31 @@ describe('the holder of a GPU process', () => {
   });
 });
 
+describe("a kernel's name", () => {
+  const session = (id, path) => ({ type: 'notebook', path, kernel: { id } });
+
+  it.each([
+    ['is the present one', 1, session('k1', 'x/new.ipynb'), 'new.ipynb'],
+    ["is not a dead server's", 9, session('k1', 'x/new.ipynb'), 'a b.ipynb'],
+    [
+      "is never another kernel's",
+      1,
+      session('k2', 'a b.ipynb'),
+      'a b.ipynb (k1)'
+    ]
+  ])('%s', (_, pid, noted, name) => {
+    const runtimeDir = scratch();
+    const folder = join(runtimeDir, `linalg-bridge-${process.geteuid()}`);
+    fs.mkdirSync(folder);
+    fs.writeFileSync(
+      join(folder, `${pid}.sessions`),
+      JSON.stringify({ pid, sessions: [noted] })
+    );
+    const args = [...KERNEL.slice(0, 3), `--f=${runtimeDir}/kernel-k1.json`];
+    expect(holderOfLast({ args: ['jupyter-lab'] }, { args }).name).toBe(name);
+  });
+});
+
 describe('visibleDevices', () => {
   const gpus = [
     { id: 'GPU-aa', name: 'A' },

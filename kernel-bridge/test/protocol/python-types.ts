@@ -25,7 +25,9 @@ const ROOTS = [
   'DeathEvent',
   'Report',
   'KernelNote',
+  'ServerNote',
   'MonitorCommand',
+  'ActionReply',
   'Snapshot'
 ];
 /** Within an operation, Python holds the arrays themselves until it sends them. */

@@ -1,6 +1,7 @@
 import type { TranslationBundle } from '@jupyterlab/translation';
 import * as React from 'react';
 
+import { isOn } from '../../../kernel-bridge/src/protocol/devices';
 import type {
   HandleStatus,
   LibraryStatus
@@ -8,7 +9,7 @@ import type {
 import { CommandIDs } from '../../commands/ids';
 import { Detail, State } from '../../parts/blocks';
 import { TextButton } from '../../parts/buttons';
-import { formatCount } from '../../text/format';
+import { formatCount, formatMoment } from '../../text/format';
 import { formatDevice, formatFacts, formatLibrary } from '../../text/words';
 import { Backends } from './backends';
 import type { ISectionProps } from './props';
@@ -52,11 +53,10 @@ function Handle(
   props: ISectionProps & { handle: HandleStatus }
 ): React.ReactElement {
   const { handle, overview, commands, trans } = props;
-  const { state, version, uses, lastError } = handle;
-  const name = formatLibrary(handle.library, trans);
-  const device = overview.snapshot?.devices.find(
-    ({ id, instances = [] }) =>
-      id === handle.device || instances.some(each => each.id === handle.device)
+  const { library, state, version, uses, lastError, failure } = handle;
+  const name = formatLibrary(library, trans);
+  const device = overview.snapshot?.devices.find(each =>
+    isOn(handle.device, each)
   );
   return (
     <li aria-label={name}>
@@ -75,12 +75,29 @@ function Handle(
           trans._n('%2 use', '%2 uses', uses, formatCount(uses))
         ])}
       />
-      {lastError && <Detail text={trans.__('Last error: %1', lastError)} />}
+      {lastError && (
+        <Detail
+          text={
+            failure
+              ? trans.__(
+                  'Last error, at %1: %2',
+                  formatMoment(failure.at),
+                  lastError
+                )
+              : trans.__('Last error: %1', lastError)
+          }
+        />
+      )}
       {lastError && commands.hasCommand(CommandIDs.explain) && (
         <TextButton
           label={trans.__('Explain the error of %1', name)}
           onClick={() =>
-            void commands.execute(CommandIDs.explain, { text: lastError })
+            void commands.execute(CommandIDs.explain, {
+              text: lastError,
+              kernelId: overview.active?.kernelId,
+              library,
+              device: handle.device
+            })
           }
         >
           {trans.__('Explain')}

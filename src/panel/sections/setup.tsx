@@ -17,15 +17,12 @@ export function SetupNotice(props: {
   const { notebook, trans } = props;
   const { setup } = notebook;
   if (notebook.kernelId === null) {
-    return <Detail text={trans.__('This notebook has no kernel.')} />;
+    return <Detail text={trans.__('It has no kernel.')} />;
   }
   switch (setup.phase) {
     case 'ready':
-      return null;
     case 'waiting':
-      return notebook.mode === 'off' ? null : (
-        <Detail text={trans.__('It applies once the kernel is free.')} />
-      );
+      return null;
     case 'not-python':
       return (
         <Detail text={trans.__('Only Python kernels can route their calls.')} />
@@ -90,7 +87,7 @@ export function whyNoBridge(
     return trans.__('No notebook is open.');
   }
   if (!canRoute(notebook)) {
-    return trans.__('None, since this notebook cannot route its calls.');
+    return trans.__('None, since this kernel cannot route its calls.');
   }
   return isUnseen(notebook)
     ? trans.__('Unknown, since the monitor does not see this kernel.')

@@ -56,6 +56,8 @@ def about_failure(
             "gpu": max(now["gpu"], earlier["gpu"]),
             "host": max(now["host"], earlier["host"]),
         }
+        if not is_fresh:
+            facts["gpusRead"] = "since"
         if line := next((site.line for site in sites if site.is_users), ""):
             facts["line"] = line[:500]
         call = None

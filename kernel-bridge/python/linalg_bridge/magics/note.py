@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import atexit
-import contextlib
-import json
 import os
 from typing import TYPE_CHECKING
 
-from .. import node
+from .. import node, notes
 from ..jupyter import this_kernel
 from ..libraries import pools
-from ..platform import system
 from .cells import RoutedCells
 
 if TYPE_CHECKING:
@@ -26,6 +23,13 @@ class Note:
         self._cells = cells
         self._pid = os.getpid()
         self._written: protocol.KernelNote | None = None
+        #: The routing of a kernel that the panel has left off. None until it has had its say.
+        self.left_off: protocol.Routing | None = None
+
+    @property
+    def routing(self) -> protocol.Routing | None:
+        """None while nobody has given this kernel a mode."""
+        return self._cells.routing or self.left_off
 
     def after_cell(self, _: object) -> None:
         # Without the server extension, as under nbconvert, nobody would read it.
@@ -33,11 +37,11 @@ class Note:
             self.update()
 
     def update(self) -> None:
-        """Write it if it has changed. Where that fails, the panel only shows less."""
+        """Write it if it has changed."""
         note: protocol.KernelNote = {
             "pid": self._pid,
             "frameworks": pools.usage(),
-            "routing": self._cells.routing,
+            "routing": self.routing,
             "variables": {name: os.environ[name] for name in _VARIABLES if name in os.environ},
         }
         if note == self._written:
@@ -45,24 +49,16 @@ class Note:
         if self._written is None:
             atexit.register(self.remove)
         self._written = note
-        with contextlib.suppress(OSError):
-            path = self._path()
-            with open(
-                os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w"
-            ) as draft:
-                draft.write(json.dumps(note))
-            os.replace(f"{path}.new", path)
+        if kernel := self._kernel():
+            notes.write(kernel["runtimeDir"], f"{kernel['id']}.note", note)
 
     def remove(self) -> None:
         if self._written is not None:
             self._written = None
             atexit.unregister(self.remove)
-            with contextlib.suppress(OSError):
-                os.unlink(self._path())
+            if kernel := self._kernel():
+                notes.remove(kernel["runtimeDir"], f"{kernel['id']}.note")
 
-    def _path(self) -> str:
-        """Raises `OSError` if there is no private place for it."""
-        kernel = this_kernel()
-        if kernel is None or os.getpid() != self._pid:
-            raise OSError("Only a kernel leaves a note.")
-        return os.path.join(system.private_folder(kernel["runtimeDir"]), f"{kernel['id']}.note")
+    def _kernel(self) -> protocol.EnvironmentKernel | None:
+        """A fork leaves no note."""
+        return this_kernel() if os.getpid() == self._pid else None

@@ -7,6 +7,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any, Literal
 
+from .. import node, notes
+from ..jupyter import this_kernel
 from ..libraries import pools
 from ..options import Options
 from .cells import RoutedCells
@@ -23,7 +25,6 @@ class PanelRequests:
     def __init__(self, cells: RoutedCells, note: Note) -> None:
         self._cells = cells
         self._note = note
-        self._mode: str = "off"
         self._budget: str | None = None
 
     def configure(
@@ -31,24 +32,44 @@ class PanelRequests:
     ) -> dict[str, Any]:
         """Take the notebook's mode, or ``off``, and the cache budget, or -1 for the default.
 
-        A browser says it again whenever it reconnects. Unless it insists, that
-        does not undo a ``%linalg`` that the user has run since. So it is told
-        which mode is in force.
+        Every page and notebook on the kernel says this, at each reconnection. So
+        only one that insists, for a user's choice, changes a mode that the kernel has.
         """
-        if insist or mode != self._mode:
-            if mode == "off":
-                self._cells.turn_off()
-            else:
-                self._cells.turn_on(Options(mode))
-            self._mode = mode
+        if insist or not self._has_mode():
+            self._set_mode(mode)
+            # The server removes the note when the kernel ends.
+            if node.SERVER_BIN in os.environ and (kernel := this_kernel()):
+                notes.write(kernel["runtimeDir"], notes.of_mode(kernel["id"]), mode)
         self._set_budget(int(cache_mib))
+        return self.read()
+
+    def read(self) -> dict[str, Any]:
+        """The mode in force, and the kernel's time."""
+        routing = self._note.routing if self._has_mode() else None
         self._note.update()
-        routing = self._cells.routing
         return {"mode": (routing and routing["mode"]) or "off", "time": 1000 * time.time()}
 
-    def release_caches(self) -> None:
+    def release_caches(self) -> dict[str, list[protocol.FrameworkUsage]]:
+        """Gives the pools as they were, and as they are."""
+        before = pools.usage()
         pools.release_caches()
         self._note.update()
+        return {"before": before, "after": pools.usage()}
+
+    def _has_mode(self) -> bool:
+        """A restarted kernel takes up its own, or else the quickest page would decide."""
+        if self._note.routing is None and (kernel := this_kernel()):
+            match notes.read(kernel["runtimeDir"], notes.of_mode(kernel["id"])):
+                case "off" | "auto" | "gpu" | "cpu" | "kernel" as mode:
+                    self._set_mode(mode)
+        return self._note.routing is not None
+
+    def _set_mode(self, mode: protocol.Mode | Literal["off"]) -> None:
+        if mode == "off":
+            self._cells.turn_off()
+            self._note.left_off = {"mode": None, "since": 1000 * time.time()}
+        else:
+            self._cells.turn_on(Options(mode))
 
     def _set_budget(self, mebibytes: int) -> None:
         budget = None if mebibytes < 0 else str(mebibytes)

@@ -14,6 +14,7 @@ from .deaths import Deaths
 from .handlers import ActionHandler, EventsHandler, StatusHandler
 from .rate import Rate
 from .relay import Relay
+from .sessions import SessionNote
 
 _ACTION = r"kernels/([\w.-]{1,128})/(release|retry|clear-cache)"
 
@@ -24,9 +25,13 @@ def _load_jupyter_server_extension(server: ServerApp) -> None:
     page["linalgBridgeRequirement"] = origin.requirement() or ""
     page["linalgBridgeIdentity"] = _identity()
     # Bridges listen beside their kernels' connection files.
-    runtime_dir = getattr(server.kernel_manager, "connection_dir", "") or server.runtime_dir
-    arguments = {"relay": Relay(os.path.abspath(runtime_dir), server.log)}
-    deaths = Deaths(server, os.path.abspath(runtime_dir))
+    runtime_dir = os.path.abspath(
+        getattr(server.kernel_manager, "connection_dir", "") or server.runtime_dir
+    )
+    relay = Relay(runtime_dir, server.log)
+    arguments = {"relay": relay}
+    deaths = Deaths(server, runtime_dir)
+    SessionNote(server, runtime_dir, on_change=relay.resample)
     prefix = url_path_join(server.base_url, "linalg-bridge", "v1")
     server.web_app.add_handlers(
         ".*$",

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .. import _protocol as protocol
 
 
-_KERNEL_ACTIONS = "https://events.jupyter.org/jupyter_server/kernel_actions/v1"
+KERNEL_ACTIONS = "https://events.jupyter.org/jupyter_server/kernel_actions/v1"
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Deaths:
         with contextlib.suppress(OSError):
             sweep(runtime_dir)
         if server.event_logger:
-            server.event_logger.add_listener(schema_id=_KERNEL_ACTIONS, listener=self._on_action)
+            server.event_logger.add_listener(schema_id=KERNEL_ACTIONS, listener=self._on_action)
         atexit.register(self._close)
 
     @contextlib.contextmanager

@@ -60,13 +60,12 @@ class ActionHandler(APIHandler):
             raise web.HTTPError(429, Rate.REFUSAL)
         try:
             async with asyncio.timeout(_ACTION_SECONDS):
-                is_found = await self._relay.act(kernel_id, action)
-            outcome = "done" if is_found else "no-bridge"
+                reply = await self._relay.act(kernel_id, action)
         except TimeoutError:
-            outcome = "waiting"
+            reply = {"outcome": "waiting"}
         except BridgeError as error:
             raise web.HTTPError(503, "%s", error) from None
-        self.finish({"outcome": outcome})
+        self.finish(dict(reply))
 
 
 class EventsHandler(WebSocketMixin, WebSocketHandler, JupyterHandler):

@@ -34,7 +34,7 @@ class Monitor:
         self._pace = DEFAULT_PACE_SECONDS
         self._input: asyncio.StreamWriter | None = None
         self._ids = itertools.count()
-        self._actions: dict[int, asyncio.Future[bool | None]] = {}
+        self._actions: dict[int, asyncio.Future[protocol.ActionReply | None]] = {}
 
     async def run(self, on_snapshot: Callable[[protocol.Snapshot], None]) -> NoReturn:
         """Run one process until cancelled. Raises `BridgeError` if it cannot start, or fails."""
@@ -42,14 +42,14 @@ class Monitor:
         self._input = process.stdin
         try:
             if self._pace != DEFAULT_PACE_SECONDS:
-                self._send({"type": "pace", "seconds": self._pace})
+                self.resample()
             while True:
                 message = await _read_message(process, _SILENCE_SECONDS + self._pace)
                 if "done" not in message:
                     # The browser validates it.
                     on_snapshot(cast("protocol.Snapshot", message))
                 elif (action := self._actions.get(message["done"])) and not action.done():
-                    action.set_result(message["found"])
+                    action.set_result(message["reply"])
         finally:
             if self._input is process.stdin:
                 self._input = None
@@ -64,12 +64,16 @@ class Monitor:
     def set_pace(self, seconds: float) -> None:
         if seconds != self._pace:
             self._pace = seconds
-            self._send({"type": "pace", "seconds": seconds})
+            self.resample()
 
-    async def act(self, kernel_id: str, action: protocol.Action) -> bool:
-        """Whether the kernel had a bridge to do it. Raises `BridgeError` with no monitor."""
+    def resample(self) -> None:
+        """A monitor samples as soon as it is told its pace."""
+        self._send({"type": "pace", "seconds": self._pace})
+
+    async def act(self, kernel_id: str, action: protocol.Action) -> protocol.ActionReply:
+        """Raises `BridgeError` with no monitor."""
         number = next(self._ids)
-        answer: asyncio.Future[bool | None] = asyncio.Future()
+        answer: asyncio.Future[protocol.ActionReply | None] = asyncio.Future()
         self._actions[number] = answer
         try:
             command: protocol.MonitorCommand = {
@@ -78,12 +82,12 @@ class Monitor:
                 "kernel": kernel_id,
                 "action": action,
             }
-            is_found = await answer if self._send(command) else None
+            reply = await answer if self._send(command) else None
         finally:
             del self._actions[number]
-        if is_found is None:
+        if reply is None:
             raise _failure("is not running")
-        return is_found
+        return reply
 
     async def _start(self) -> asyncio.subprocess.Process:
         program, script = await asyncio.to_thread(node.command, "monitor")

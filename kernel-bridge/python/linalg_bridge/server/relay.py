@@ -63,8 +63,12 @@ class Relay:
             self._queues[queue] = min(max(seconds, _FASTEST_SECONDS), _SLOWEST_SECONDS)
             self._keep_pace()
 
-    async def act(self, kernel_id: str, action: protocol.Action) -> bool:
-        """Whether the kernel had a bridge to do it. Raises `BridgeError` with no monitor."""
+    def resample(self) -> None:
+        """Have a running monitor publish at once, whatever its pace."""
+        self._monitor.resample()
+
+    async def act(self, kernel_id: str, action: protocol.Action) -> protocol.ActionReply:
+        """Raises `BridgeError` with no monitor."""
         with self.subscribe() as snapshots:
             await snapshots.get()
             return await self._monitor.act(kernel_id, action)

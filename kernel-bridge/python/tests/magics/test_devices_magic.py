@@ -45,6 +45,15 @@ def test_a_reconnecting_panel_does_not_undo_a_magic(kernel):
     assert kernel.value(f"{PANEL}.configure('kernel', -1, True)['mode']") == "kernel"
 
 
+@pytest.mark.parametrize("first", ["off", "cpu"])
+def test_only_a_choice_changes_the_mode_that_a_kernel_has(kernel, first):
+    assert kernel.value(f"{PANEL}.read()['mode']") == "off"
+    assert kernel.value(f"{PANEL}.configure('{first}', -1)['mode']") == first
+    assert kernel.value(f"{PANEL}.configure('gpu', -1)['mode']") == first
+    assert kernel.value(f"{PANEL}.configure('gpu', -1, True)['mode']") == "gpu"
+    assert kernel.value(f"{PANEL}.configure('off', -1)['mode']") == "gpu"
+
+
 def test_the_budget_reaches_a_running_bridge_unless_the_user_set_one(kernel):
     budget = "__import__('linalg_bridge').status()['cache']['budget']"
     default = kernel.value(budget)

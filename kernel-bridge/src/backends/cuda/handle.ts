@@ -1,5 +1,5 @@
 import { Refusal } from '../../numerics/refusal';
-import type { HandleStatus } from '../../protocol/status';
+import type { HandleFailure, HandleStatus } from '../../protocol/status';
 import { formatBytes } from '../../system/bytes';
 import type { CArgument } from '../../system/c-library';
 import { timeNative } from '../../system/native-time';
@@ -72,7 +72,8 @@ export class Handle {
       state: this._pointer === null ? 'failed' : 'ready',
       created: this._created,
       uses: this._uses,
-      lastError: this._lastError
+      lastError: this._lastError,
+      failure: this._failure
     };
   }
 
@@ -84,9 +85,7 @@ export class Handle {
     if (status === 0) {
       return;
     }
-    const seen = this._record(name, status);
-    // A sticky error would be the real cause, and only the driver tells of it.
-    this.context.synchronize();
+    const { seen } = this._record(name, status);
     if (seen.includes('ALLOC_FAILED')) {
       throw new Refusal(
         'gpu-out-of-memory',
@@ -116,9 +115,7 @@ export class Handle {
       ) {
         library.call(destroy, cell[0]);
       }
-      const seen = this._record(create, status);
-      this.context.synchronize();
-      const { free, total } = this.context.memory();
+      const { seen, free, total } = this._record(create, status);
       throw new Refusal(
         'handle-create-failed',
         `A ${LIBRARY_NAMES[name]} handle could not be created, with ${formatBytes(free)} of ${formatBytes(total)} free: ${seen}`,
@@ -140,13 +137,25 @@ export class Handle {
     });
   }
 
-  private _record(name: string, status: number): string {
-    return (this._lastError = `${name} returned ${statusName(status, this.loaded.constants)}.`);
+  /** Keeps an error with the GPU's memory at its moment. */
+  private _record(
+    name: string,
+    status: number
+  ): { seen: string; free: number; total: number } {
+    const seen = `${name} returned ${statusName(status, this.loaded.constants)}.`;
+    this._lastError = seen;
+    this._failure = { at: Date.now() };
+    // A sticky error would be the real cause, and only the driver tells of it.
+    this.context.synchronize();
+    const { free, total } = this.context.memory();
+    this._failure.memory = { total, used: total - free };
+    return { seen, free, total };
   }
 
   private readonly _guard: Guard;
   private _pointer: bigint | null = null;
   private _created = 0;
   private _uses = 0;
+  private _failure: HandleFailure | undefined;
   private _lastError: string | null = null;
 }

@@ -1,5 +1,5 @@
 /** What `/proc` says of a process. Another user's command line and variables are never read. */
-import { basename } from 'node:path';
+import { basename, dirname, isAbsolute } from 'node:path';
 
 import { findCount, readText } from '../../system/files';
 
@@ -11,6 +11,8 @@ export interface IProcess {
   command: string;
   /** Set for a kernel, its forks and any wrapper that started it. */
   kernelId: string | null;
+  /** The folder of that kernel's connection file. */
+  runtimeDir: string | null;
   /** Empty for another user's process, like `variables`. */
   arguments: string[];
   /** Those that name its notebook and choose its GPUs, as they were at its start. */
@@ -50,7 +52,7 @@ export function readProcess(pid: number, proc = '/proc'): IProcess | null {
     parent: findCount(status, 'PPid') ?? 0,
     isOwn,
     command: (shortCommand(args) || name).slice(0, LONGEST_COMMAND),
-    kernelId: kernelIdIn(args, 'JPY_PARENT_PID' in variables),
+    ...kernelIn(args, 'JPY_PARENT_PID' in variables),
     arguments: args,
     variables
   };
@@ -86,15 +88,21 @@ function shortCommand([first = '', ...rest]: string[]): string {
 }
 
 /** A kernel is told its connection file, which Jupyter names after its id. */
-function kernelIdIn(args: string[], isFromJupyter: boolean): string | null {
+function kernelIn(
+  args: string[],
+  isFromJupyter: boolean
+): Pick<IProcess, 'kernelId' | 'runtimeDir'> {
   const isIpykernel = args.some(word =>
     /(^|\/)ipykernel(_launcher)?(\.py)?$/.test(word)
   );
-  if (!isIpykernel && !isFromJupyter) {
-    return null;
-  }
   const name = isIpykernel
     ? /(?:^|[/=])(?:kernel-)?([^/=]+)\.json$/
     : /(?:^|[/=])kernel-([^/=]+)\.json$/;
-  return args.map(word => name.exec(word)?.[1]).find(Boolean) ?? null;
+  const word =
+    isIpykernel || isFromJupyter ? args.find(each => name.test(each)) : '';
+  const file = word?.replace(/^-[^=/]*=/, '') ?? '';
+  return {
+    kernelId: name.exec(file)?.[1] ?? null,
+    runtimeDir: isAbsolute(file) ? dirname(file) : null
+  };
 }

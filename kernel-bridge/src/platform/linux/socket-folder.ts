@@ -4,15 +4,19 @@ import { connect } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 
+import { readText } from '../../system/files';
+
 const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 
-/** The private folder in which bridges listen, kernels leave notes, and monitors look for both. */
+/** Bridges' sockets, kernels' notes, or servers' notes. */
+type Ending = '.sock' | '.note' | '.sessions';
+
+/** The private folder in which bridges listen, kernels and servers leave notes, and monitors look for both. */
 export class SocketFolder {
   /** Creates the folder if needed. Throws unless it is this user's own. */
   constructor(runtimeDir: string) {
-    // The runtime folder may be /tmp, which all users share.
     const user = process.geteuid?.();
-    const path = join(runtimeDir, `linalg-bridge-${user}`);
+    const path = pathIn(runtimeDir);
     fs.mkdirSync(path, { recursive: true, mode: 0o700 });
     const { O_DIRECTORY, O_NOFOLLOW, O_RDONLY } = fs.constants;
     this._descriptor = fs.openSync(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
@@ -30,13 +34,26 @@ export class SocketFolder {
     }
   }
 
+  /** The text of each such file, or none where the folder cannot be used. It creates nothing. */
+  static read(runtimeDir: string, ending: Ending): string[] {
+    let folder: SocketFolder | undefined;
+    try {
+      fs.accessSync(pathIn(runtimeDir));
+      const opened = (folder = new SocketFolder(runtimeDir));
+      return opened.list(ending).map(name => readText(opened.pathOf(name)));
+    } catch {
+      return [];
+    } finally {
+      folder?.close();
+    }
+  }
+
   /** A path short enough for a socket address (108 bytes). Valid until `close`. */
   pathOf(name: string): string {
     return `/proc/self/fd/${this._descriptor}/${name}`;
   }
 
-  /** Bridges' sockets, or kernels' notes. */
-  list(ending: '.sock' | '.note'): string[] {
+  list(ending: Ending): string[] {
     return fs
       .readdirSync(this.pathOf(''))
       .filter(name => name.endsWith(ending));
@@ -70,6 +87,11 @@ export class SocketFolder {
   }
 
   private readonly _descriptor: number;
+}
+
+/** The runtime folder may be /tmp, which all users share. */
+function pathIn(runtimeDir: string): string {
+  return join(runtimeDir, `linalg-bridge-${process.geteuid?.()}`);
 }
 
 export function newSocketName(): string {

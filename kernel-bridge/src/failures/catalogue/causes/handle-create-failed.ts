@@ -98,7 +98,7 @@ export const handleCreateFailed: ICause = {
       };
     }
     return {
-      summary: `${library} could not start although the GPU now has memory free, which points to an earlier GPU fault or to libraries that do not match.`,
+      summary: `${library} could not start although the GPU ${facts.gpusRead === 'then' ? 'had' : 'now has'} memory free, which points to an earlier GPU fault or to libraries that do not match.`,
       confidence: 'possible',
       evidence,
       fixes: [

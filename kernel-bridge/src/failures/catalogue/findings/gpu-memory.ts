@@ -9,6 +9,8 @@ import { NOTABLE_BYTES, pinnedMemory } from './memory';
 const ROOM_FOR_HANDLES = 2 ** 30;
 const MOST_HOLDERS = 3;
 
+const TRY_AGAIN = { title: 'Run it again, since the GPU has room now.' };
+
 export interface IGpuMemory {
   /** `null` when it is not known. */
   isShort: boolean | null;
@@ -30,27 +32,40 @@ export function gpuMemory(facts: Facts): IGpuMemory {
   const gpu = gpuInUse(facts);
   const total = gpu?.total ?? null;
   const used = gpu?.used ?? null;
+  const isPast = facts.gpusRead === 'then';
   const pools = poolClaims(facts, total);
   const holders = (gpu?.holders ?? []).filter(
     ({ kind }) => kind !== 'this-kernel' || pools.length === 0
   );
-  const claims = [...pools, ...holders.flatMap(holderClaims)]
+  const claims = [
+    ...pools,
+    ...holders.flatMap(each => holderClaims(each, isPast))
+  ]
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, MOST_HOLDERS);
   const pinned = pinnedMemory(facts.pinned?.gpu);
   const isKnown = gpu && total !== null && used !== null;
   const largest = claims.at(0);
+  const isShort = gpu ? isShortOfMemory(gpu) : null;
+  if (isKnown && !isShort && facts.gpusRead === 'since') {
+    // Whoever filled it may have gone, so the room that it has now proves nothing.
+    const text = `${plain(gpu.name)} has ${freeShare(gpu)} free now. What it had at the failure is unknown.`;
+    return {
+      isShort: null,
+      culprit: null,
+      evidence: [{ text }, ...pinned.evidence],
+      fixes: [TRY_AGAIN, ...pinned.fixes]
+    };
+  }
   return {
-    isShort: isKnown
-      ? total - used <= Math.min(ROOM_FOR_HANDLES, total / 4)
-      : null,
+    isShort,
     culprit:
       largest && largest.bytes >= (total ?? 0) / 4 ? largest.clause : null,
     evidence: [
       ...(isKnown
         ? [
             {
-              text: `${plain(gpu.name)} has ${share(Math.max(total - used, 0), total)} free.`
+              text: `${plain(gpu.name)} ${isPast ? 'had' : 'has'} ${freeShare(gpu)} free.`
             }
           ]
         : []),
@@ -66,6 +81,18 @@ export function gpuMemory(facts: Facts): IGpuMemory {
         .flatMap(({ fix }) => fix ?? [])
     ]
   };
+}
+
+/** `null` when it is not known. */
+export function isShortOfMemory({ total, used }: GpuFacts): boolean | null {
+  return total === null || used === null
+    ? null
+    : total - used <= Math.min(ROOM_FOR_HANDLES, total / 4);
+}
+
+/** Of a GPU whose memory is known. */
+export function freeShare({ total, used }: GpuFacts): string {
+  return share(Math.max((total ?? 0) - (used ?? 0), 0), total ?? 0);
 }
 
 /** The fullest of the GPUs that this kernel uses, or of all. */
@@ -93,7 +120,7 @@ export function holderName({ kind, name, pid }: GpuHolder): string {
   }
 }
 
-function holderClaims(holder: GpuHolder): IClaim[] {
+function holderClaims(holder: GpuHolder, isPast: boolean): IClaim[] {
   const { kind, memory } = holder;
   if (memory === null || memory < NOTABLE_BYTES) {
     return [];
@@ -107,7 +134,7 @@ function holderClaims(holder: GpuHolder): IClaim[] {
   return [
     {
       bytes: memory,
-      clause: `${name} holds ${size(memory)}`,
+      clause: `${name} ${isPast ? 'held' : 'holds'} ${size(memory)}`,
       opensWithName:
         Boolean(holder.name) && (kind === 'notebook' || kind === 'process'),
       ...(title && { fix: { title } })
