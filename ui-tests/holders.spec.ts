@@ -3,10 +3,12 @@ import { expect } from '@jupyterlab/galata';
 
 import { CACHING_ALLOCATOR, SOLVE, test } from './gpu-server';
 import {
+  backendIn,
   cellsOf,
   createNotebook,
   execute,
   itemIn,
+  panelOf,
   picture,
   runCell,
   secondTab,
@@ -49,6 +51,9 @@ test('a renamed holder has one name, and is blamed after it has gone', async ({
   );
   const handle = itemIn(page, 'Handles', 'cuBLAS');
   await expect(handle).toContainText(/Last error, at \d+:\d\d/);
+  await expect(backendIn(panelOf(page), 'CUDA')).toContainText(
+    /It failed at \d/
+  );
   const dialog = page.getByRole('dialog');
   const explain = async (name, words) => {
     await handle.getByRole('button', { name: 'Explain' }).click();
@@ -77,7 +82,16 @@ test('a renamed holder has one name, and is blamed after it has gone', async ({
   await expect(itemIn(page, 'Devices', 'GPU 0')).toContainText('0 B of 4 GiB');
   await explain(
     'explained-afterwards',
-    /training.ipynb held 3.9 GiB.Confirmed.*training.ipynb has given back.*What to doThe GPU has room now[^]*No restart is needed.Copy/
+    /training.ipynb held 3.9 GiB.Confirmed.*training.ipynb has given back.*What to doThe GPU has room now[^]*needs no restart.Copy/
+  );
+  await runCell(page, '%explain');
+  await expect(page.locator('.jp-LinalgBridge-card').last()).toContainText(
+    /training.ipynb held.*seconds ago.*has given back.*The GPU has room now/
+  );
+  await picture(
+    page,
+    'explained-by-the-magic',
+    page.locator('.jp-LinalgBridge-card').last()
   );
   await execute(page, 'linalg-bridge:retry');
   await expect(toastOf(page, /Untitled.ipynb tries CUDA/)).toBeVisible();

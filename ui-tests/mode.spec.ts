@@ -115,7 +115,9 @@ test.describe('a running kernel keeps its mode', () => {
     await openNotebook(tab, path);
     expect(await runCell(tab, MODE)).toBe('gpu');
     await expectMode(tab, 'gpu', 'GPU');
-    await expect(panelOf(tab)).toContainText('A new kernel would get Off.');
+    await expect(panelOf(tab)).toContainText(
+      'A new kernel would get mode Off.'
+    );
     await selectorOf(tab).selectOption('cpu');
     await expectMode(page, 'cpu', 'CPU');
     await picture(page, 'mode-of-another-tab');

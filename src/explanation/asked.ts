@@ -47,11 +47,11 @@ export function explainAsked(
   // CUDA measured the MIG instance, where there is one.
   const part = gpu.instances?.find(({ id }) => id === handle.device) ?? gpu;
   return explainPast({
-    text,
-    time: formatMoment(at),
-    then: factsOf({ ...gpu, memory, processes }),
-    now: factsOf({ ...gpu, memory: part.memory }),
-    frameworks
+    explainWith: facts => explain(text, facts),
+    when: `at ${formatMoment(at)}`,
+    isRouted: true,
+    then: { gpus: [factsOf({ ...gpu, memory, processes })] },
+    now: { gpus: [factsOf({ ...gpu, memory: part.memory })], frameworks }
   });
 }
 

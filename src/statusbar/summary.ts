@@ -59,15 +59,19 @@ export function summarize(
 
   const chain = active && chainOf(active, snapshot, trans);
   const mode =
-    active &&
-    canRoute(active) &&
-    active.modeTime !== null &&
-    formatMode(chain?.isDegraded ? chain.mode : active.mode, trans);
+    active && canRoute(active) && active.modeTime !== null && active.mode;
+  const fallback = chain?.isDegraded ? chain : null;
   return {
     text: formatFacts([
-      mode && chain?.isDegraded
-        ? trans.__('%1 → %2', mode, formatMode(chain.active, trans))
-        : mode,
+      // A cell's own mode may have fallen back, and must not pass for the kernel's.
+      mode && mode !== fallback?.mode && formatMode(mode, trans),
+      mode &&
+        fallback &&
+        trans.__(
+          '%1 → %2',
+          formatMode(fallback.mode, trans),
+          formatMode(fallback.active, trans)
+        ),
       shown &&
         trans.__(
           '%1: %2',

@@ -53,7 +53,7 @@ describe('the status bar', () => {
       'Off · Host: 99 of 100 GiB',
       true
     ],
-    [fellBack(), 'GPU → CPU · GPU 0: 0 B of 8 GiB', true]
+    [fellBack(), 'Off · GPU → CPU · GPU 0: 0 B of 8 GiB', true]
   ])('sums up case %#', (sample, text, isWarning) => {
     expect(summarize(createOverview(sample).overview, trans)).toEqual({
       text,

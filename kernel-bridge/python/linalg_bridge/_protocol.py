@@ -429,6 +429,7 @@ class BackendStatus(TypedDict):
     fix: NotRequired[str]
     name: str
     state: Literal["idle", "ready", "unavailable", "failed"]
+    failedAt: NotRequired[float]
     library: NotRequired[str]
     version: NotRequired[str]
     calls: int
@@ -847,6 +848,20 @@ class FallbackInquiry(TypedDict):
     kernel: KernelFacts
 
 
+class Moment(TypedDict):
+    at: float
+    error: str
+    output: str
+    causes: Sequence[CauseId] | None
+    facts: Facts
+
+
+class PastInquiry(TypedDict):
+    type: Literal["past"]
+    moment: Moment
+    kernel: KernelFacts
+
+
 class CellPiece(TypedDict):
     python: str
     file: str | None
@@ -875,11 +890,12 @@ class DeathInquiry(TypedDict):
     death: Death
 
 
-Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | DeathInquiry
+Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | PastInquiry | DeathInquiry
 
 
 class Answer(TypedDict):
     bundle: NotRequired[Mapping[str, Any]]
+    moment: NotRequired[Moment]
     remark: NotRequired[str]
     isUnfinished: NotRequired[Literal[True]]
 

@@ -37,6 +37,18 @@ export const HeldCall = z.object({
 });
 export type HeldCall = z.infer<typeof HeldCall>;
 
+/** All that the card of a GPU's failure was made from, so that it can be made again later. */
+export const Moment = z.object({
+  /** In milliseconds since 1970. */
+  at: z.number(),
+  /** As in a `failure`. For a `fallback`, its text is the error, and `causes` are its own. */
+  error: z.string(),
+  output: z.string(),
+  causes: z.array(CauseId).nullable(),
+  facts: Facts
+});
+export type Moment = z.infer<typeof Moment>;
+
 export const Inquiry = z.discriminatedUnion('type', [
   /** Text that may have come from another machine. */
   z.object({ type: z.literal('text'), text: z.string() }),
@@ -58,6 +70,7 @@ export const Inquiry = z.discriminatedUnion('type', [
     causes: z.array(CauseId),
     kernel: KernelFacts
   }),
+  z.object({ type: z.literal('past'), moment: Moment, kernel: KernelFacts }),
   z.object({ type: z.literal('death'), death: Death })
 ]);
 export type Inquiry = z.infer<typeof Inquiry>;
@@ -65,6 +78,7 @@ export type Inquiry = z.infer<typeof Inquiry>;
 export const Answer = z.object({
   /** The explanation in each stored format. */
   bundle: z.record(z.string(), z.unknown()).optional(),
+  moment: Moment.optional(),
   /** With no explanation for a matrix: what was measured. */
   remark: z.string().optional(),
   /** The card offers to examine for longer. */

@@ -26,6 +26,8 @@ export const BackendStatus = AnyProblem.partial().extend({
   name: BackendName,
   /** `idle` is installed but not loaded; `failed` failed when it was last tried. */
   state: z.enum(['idle', 'ready', 'unavailable', 'failed']),
+  /** When a call met that problem, in milliseconds since 1970. */
+  failedAt: z.number().optional(),
   /** The path of its library. */
   library: z.string().optional(),
   /** Known once the library has loaded. */

@@ -3,7 +3,7 @@ import * as React from 'react';
 
 import type { BackendStatus } from '../../../kernel-bridge/src/protocol/status';
 import { Detail, State } from '../../parts/blocks';
-import { formatBackend, formatCount } from '../../text/format';
+import { formatBackend, formatCount, formatMoment } from '../../text/format';
 
 const TONES = {
   idle: 'quiet',
@@ -54,7 +54,7 @@ function stateName(
 }
 
 function details(
-  { state, version, calls, message, cause, fix }: BackendStatus,
+  { state, version, calls, message, cause, fix, failedAt }: BackendStatus,
   trans: TranslationBundle
 ): (string | undefined)[] {
   switch (state) {
@@ -66,6 +66,12 @@ function details(
     }
     case 'unavailable':
     case 'failed':
-      return [message ?? cause, fix];
+      return [
+        failedAt
+          ? trans.__('It failed at %1.', formatMoment(failedAt))
+          : undefined,
+        message ?? cause,
+        fix
+      ];
   }
 }

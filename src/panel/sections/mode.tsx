@@ -60,7 +60,7 @@ export function ModeSection({
         <>
           <Detail
             text={trans.__(
-              "This is the running kernel's mode. A new kernel would get %1.",
+              "This is the running kernel's mode. A new kernel would get mode %1.",
               formatMode(active.preferred ?? 'off', trans)
             )}
           />
@@ -77,11 +77,11 @@ export function ModeSection({
         </>
       )}
       <SetupNotice notebook={active} trans={trans} />
-      {snapshot && isUnseen(active) && (
+      {snapshot && isUnseen(active) && active.modeTime !== null && (
         <Detail
           text={trans.__(
             'The monitor does not see this kernel yet. It never sees one on another machine or in another container. The mode is as of %1.',
-            formatMoment(active.modeTime ?? Date.now())
+            formatMoment(active.modeTime)
           )}
         />
       )}

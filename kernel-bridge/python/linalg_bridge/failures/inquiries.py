@@ -117,6 +117,13 @@ def about_fallback(reason: str, causes: tuple[protocol.CauseId, ...]) -> protoco
     return ask({"type": "fallback", "text": reason, "causes": causes, "kernel": kernel_facts()})
 
 
+def about_past(answer: protocol.Answer) -> protocol.Answer:
+    """An earlier answer, with what has changed on the GPU since."""
+    if "moment" not in answer:
+        return answer
+    return ask({"type": "past", "moment": answer["moment"], "kernel": kernel_facts()})
+
+
 def _is_worth_asking(error: BaseException) -> bool:
     sites = sites_of(error.__traceback__)
     # Such as our own refusal to diagnose what is no matrix.

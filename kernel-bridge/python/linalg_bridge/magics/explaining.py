@@ -85,12 +85,13 @@ class ExplainMagics(Magics):
 
     def _about_latest(self) -> "Answer":
         from ..failures.explainer import ask
+        from ..failures.inquiries import about_past
         from ..failures.public import answer_for
 
         error = getattr(sys, "last_value", None)
         # A card has the evidence of its moment, and may be of a warning since the error.
         if self.watcher.latest and self.watcher.latest[1] == id(error):
-            return self.watcher.latest[0]
+            return about_past(self.watcher.latest[0])
         if error is None and (death := self.watcher.recorder.last_death):
             return ask({"type": "death", "death": death})
         return {"remark": "There has been no error."} if error is None else answer_for(error)

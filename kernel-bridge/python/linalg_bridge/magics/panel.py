@@ -68,7 +68,8 @@ class PanelRequests:
         if mode == "off":
             self._cells.turn_off()
             self._note.left_off = {"mode": None, "since": 1000 * time.time()}
-        else:
+        # Choosing the mode in force must not drop the flags that ``%linalg on`` gave it.
+        elif not self._cells.routing or self._cells.routing["mode"] != mode:
             self._cells.turn_on(Options(mode))
 
     def _set_budget(self, mebibytes: int) -> None:

@@ -352,13 +352,23 @@ def test_names_who_starved_a_handle(simulator, tmp_path):
         import numpy as np
         np.ones((9, 9)) @ np.ones((9, 9))
     """)
-    with simulator.taken(leaving_mib=100) as holder, Kernel(tmp_path) as kernel:
-        fell_back = kernel.run(source)
-        assert fell_back.status == "ok"
-        assert f"(process {holder}) holds 3.9 GiB" in words(fell_back.card)
-        assert kernel.run(source).cards == []
-        card = kernel.run(f"raise RuntimeError('{NO_HANDLE}')").card
-        assert (card["cause"], card["confidence"]) == ("handle-create-failed", "confirmed")
+    with Kernel(tmp_path) as kernel:
+        with simulator.taken(leaving_mib=100) as holder:
+            fell_back = kernel.run(source)
+            assert fell_back.status == "ok"
+            assert f"(process {holder}) holds 3.9 GiB" in words(fell_back.card)
+            assert kernel.run(source).cards == []
+            card = kernel.run(f"raise RuntimeError('{NO_HANDLE}')").card
+            assert (card["cause"], card["confidence"]) == ("handle-create-failed", "confirmed")
+
+        later = kernel.run("%explain").card
+        assert f"(process {holder}) held 3.9 GiB" in later["summary"]
+        assert f"(process {holder}) has given back 3.9 GiB" in words(later)
+        assert [fix["title"] for fix in later["fixes"]] == [
+            "The GPU has room now, so run the cell again."
+        ]
+        named = kernel.run("import sys\n%explain sys.last_value").card
+        assert "What it had at the failure is unknown." in words(named)
 
 
 @pytest.mark.parametrize(

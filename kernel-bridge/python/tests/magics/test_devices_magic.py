@@ -54,6 +54,14 @@ def test_only_a_choice_changes_the_mode_that_a_kernel_has(kernel, first):
     assert kernel.value(f"{PANEL}.configure('off', -1)['mode']") == "gpu"
 
 
+def test_choosing_the_mode_in_force_keeps_its_flags(kernel):
+    kernel.run("%linalg on cpu --strict --quiet")
+    kernel.run(f"{PANEL}.configure('cpu', -1, True)")
+    assert kernel.value(
+        "from linalg_bridge.interception import scope; scope.current_options().strict"
+    )
+
+
 def test_the_budget_reaches_a_running_bridge_unless_the_user_set_one(kernel):
     budget = "__import__('linalg_bridge').status()['cache']['budget']"
     default = kernel.value(budget)

@@ -8,6 +8,8 @@ const LONGEST_PAUSE_MILLISECONDS = 600_000;
 export class Backoff {
   /** The latest failure. */
   problem: Problem | null = null;
+  /** Its time, in milliseconds since 1970. */
+  at = 0;
 
   get isPausing(): boolean {
     return performance.now() < this._until;

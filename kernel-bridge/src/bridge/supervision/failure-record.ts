@@ -19,11 +19,11 @@ export class FailureRecord {
   }
 
   /** One missing library leaves the others usable, so it does not count here. */
-  get latest(): Problem | undefined {
+  get latest(): (Problem & { failedAt: number }) | undefined {
     return [...this._backoffs]
-      .flatMap(([scope, { problem }]) =>
+      .flatMap(([scope, { problem, at }]) =>
         problem && (scope === LOADING || policyOf(problem).blame !== 'absent')
-          ? [problem]
+          ? [{ ...problem, failedAt: at }]
           : []
       )
       .at(-1);
@@ -82,6 +82,7 @@ export class FailureRecord {
     const backoff = this._backoffs.get(scope) ?? new Backoff();
     this._backoffs.delete(scope);
     this._backoffs.set(scope, backoff);
+    backoff.at = Date.now();
     return backoff;
   }
 

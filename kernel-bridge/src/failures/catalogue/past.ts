@@ -1,47 +1,93 @@
-/** Explaining a handle's earlier error: by the facts of its moment, and what has changed since. */
+/** Explaining an earlier GPU failure: by the facts of its moment, and what has changed since. */
+import type { CauseId } from '../../protocol/causes';
 import type { Explanation, Fix } from '../../protocol/explanation';
 import type { Facts, GpuFacts } from '../../protocol/facts';
-import { explain } from '.';
 import {
   freeShare,
-  gpuMemory,
+  gpuInUse,
   holderName,
   isShortOfMemory
 } from './findings/gpu-memory';
 import { NOTABLE_BYTES } from './findings/memory';
 import { size } from './prose';
 
-const RETRY =
-  'choose Retry the GPU in the panel, or call `linalg_bridge.retry()`, and run the cell again.';
+/** Room on the GPU is all that these need. */
+const SHORTAGES: string[] = [
+  'handle-create-failed',
+  'gpu-out-of-memory',
+  'gpu-crowded',
+  'autotuning-failed'
+] satisfies CauseId[];
 
 export interface IPastFailure {
-  text: string;
-  /** Its time of day, as the reader's clock shows it. */
-  time: string;
-  /** Its GPU at that time. */
-  then: GpuFacts;
-  /** The same GPU, unless it can no longer be read. */
-  now: GpuFacts | undefined;
-  frameworks: Facts['frameworks'];
+  explainWith(facts: Facts): Explanation | null;
+  /** Such as `at 12:05`, or `3 minutes ago`. */
+  when: string;
+  /** It was the bridge's, which then rests that back end. */
+  isRouted: boolean;
+  then: Facts;
+  /** With the same GPUs in the same order, where they can still be read. */
+  now: Facts;
 }
 
 export function explainPast(failure: IPastFailure): Explanation | null {
-  const { text, time, then, now } = failure;
-  const found = explain(text, { gpus: [then], gpusRead: 'then' });
+  const { when, then, now } = failure;
+  const before = gpuInUse(then);
+  const after =
+    before && then.gpus?.length === now.gpus?.length
+      ? now.gpus?.[then.gpus?.indexOf(before) ?? 0]
+      : undefined;
+  const at = (gpu: GpuFacts): Explanation | null =>
+    failure.explainWith({ ...then, gpus: [gpu], gpusRead: 'then' });
+  const found = before && at(renamed(before, after));
   if (!found) {
     return null;
   }
+
+  // What helps depends on the present, whoever was to blame.
+  const fixes = (): Fix[] => {
+    const wasShort = SHORTAGES.includes(found.cause) && isShortOfMemory(before);
+    const isShort = after ? isShortOfMemory(after) : null;
+    if (!wasShort) {
+      return at({ ...before, holders: [] })?.fixes ?? [];
+    }
+    if (!after || !isShort) {
+      return [tryAgain(isShort === false, failure.isRouted)];
+    }
+    const present = failure.explainWith({ ...then, ...now, gpus: [after] });
+    return [
+      ...(present?.fixes ?? []).filter(fix => !fix.titleSaysRestart),
+      tryAgain(false, failure.isRouted)
+    ];
+  };
   return {
     ...found,
     evidence: [
-      { text: `This was at ${time}.` },
+      { text: `This was ${when}.` },
       ...found.evidence,
-      ...changes(then, now).map(change => ({ text: change }))
+      ...changes(before, after).map(text => ({ text }))
     ],
-    fixes: isShortOfMemory(then)
-      ? fixesOfShortage(failure)
-      : otherFixes(text, then)
+    fixes: fixes()
   };
+}
+
+function renamed(then: GpuFacts, now: GpuFacts | undefined): GpuFacts {
+  const holders = then.holders.map(holder => ({
+    ...holder,
+    name:
+      now?.holders.find(({ pid }) => pid === holder.pid)?.name ?? holder.name
+  }));
+  return { ...then, holders };
+}
+
+function tryAgain(hasRoom: boolean, isRouted: boolean): Fix {
+  const opening = hasRoom
+    ? 'The GPU has room now, so'
+    : 'Once the GPU has room,';
+  const advice = isRouted
+    ? 'choose Retry the GPU in the panel, or call `linalg_bridge.retry()`, and run the cell again. This kernel needs no restart.'
+    : 'run the cell again.';
+  return { title: `${opening} ${advice}`, needsRestart: false };
 }
 
 function changes(then: GpuFacts, now: GpuFacts | undefined): string[] {
@@ -71,24 +117,4 @@ function changes(then: GpuFacts, now: GpuFacts | undefined): string[] {
       : `Now ${name} holds ${size(after)}.`;
   });
   return [...moves, `The GPU has ${freeShare(now)} free now.`];
-}
-
-/** What helps depends on the present, whoever was to blame. */
-function fixesOfShortage({ now, frameworks }: IPastFailure): Fix[] {
-  const titles =
-    now && isShortOfMemory(now) === false
-      ? [`The GPU has room now, so ${RETRY} No restart is needed.`]
-      : [
-          ...(now ? gpuMemory({ gpus: [now], frameworks }).fixes : []).map(
-            ({ title }) => title
-          ),
-          `Once the GPU has room, ${RETRY}`
-        ];
-  return titles.map(title => ({ title, needsRestart: false }));
-}
-
-/** None of these is aimed at a holder, who was not to blame and may have gone. */
-function otherFixes(text: string, then: GpuFacts): Fix[] {
-  const gpus = [{ ...then, holders: [] }];
-  return explain(text, { gpus, gpusRead: 'then' })?.fixes ?? [];
 }

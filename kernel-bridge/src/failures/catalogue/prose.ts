@@ -45,3 +45,15 @@ export function share(part: number, whole: number): string {
     ? `${size(part)} of ${size(whole)}`
     : `${gibibytes(part)} of ${size(whole)}`;
 }
+
+/** Such as `3 minutes ago`, which holds in the reader's time zone too. */
+export function ago(milliseconds: number): string {
+  const seconds = Math.max(1, milliseconds / 1000);
+  const [count, unit] =
+    seconds < 120
+      ? ([seconds, 'second'] as const)
+      : seconds < 7200
+        ? ([seconds / 60, 'minute'] as const)
+        : ([seconds / 3600, 'hour'] as const);
+  return new Intl.RelativeTimeFormat('en-GB').format(-Math.round(count), unit);
+}

@@ -1,12 +1,18 @@
 /** Answering a kernel or the server: the pure explainer, with the evidence that it needs. */
 import type { Explanation } from '../../protocol/explanation';
 import type { Facts } from '../../protocol/facts';
-import type { Answer, Inquiry, KernelFacts } from '../../protocol/inquiry';
+import type {
+  Answer,
+  Inquiry,
+  KernelFacts,
+  Moment
+} from '../../protocol/inquiry';
 import { arraysOf, explainCall } from '../calls';
 import { explain, explainKnown, topicOf } from '../catalogue';
 import { explainCell } from '../catalogue/cell';
 import { asBundle } from '../catalogue/formats/bundle';
-import { capital } from '../catalogue/prose';
+import { explainPast } from '../catalogue/past';
+import { ago, capital } from '../catalogue/prose';
 import { deathFacts } from '../catalogue/stacks';
 import { nameOf } from '../matrix/words';
 import { type AskKernel, Lab } from './lab';
@@ -36,6 +42,8 @@ export async function answer(
       return answerFailure(inquiry, programs, ask);
     case 'fallback':
       return answerFallback(inquiry, programs);
+    case 'past':
+      return answerPast(inquiry, programs);
     case 'death': {
       const facts = { ...hostFacts(), death: deathFacts(inquiry.death) };
       return card(explain(inquiry.death.stderr, facts), facts);
@@ -61,8 +69,12 @@ async function answerFailure(
     ...(held && { arrays: arraysOf(held.call) })
   };
   const claim = guess && explainCell(error, output, facts);
+  const claimed = {
+    ...card(claim, facts),
+    ...momentOf(claim, { error, output, causes: null, facts })
+  };
   if (!held) {
-    return card(claim, facts);
+    return claimed;
   }
   const lab = new Lab(held, ask, programs.examiner);
   process.once('exit', () => lab.close());
@@ -84,7 +96,7 @@ async function answerFailure(
             ...sound.observed
           ].join(' ')
         }
-      : card(claim, facts);
+      : claimed;
   }
   const { explanation, isShortOfTime } = found;
   if (!isShortOfTime || !held.token) {
@@ -106,21 +118,55 @@ async function answerFallback(
   { text, causes, kernel }: Of<'fallback'>,
   programs: IPrograms
 ): Promise<Answer> {
-  const known = causes.find(cause => topicOf(cause) === 'gpu');
-  const explainWith = (facts?: Facts): Explanation | null =>
-    causes.length > 0 ? explainKnown(known, text, facts) : explain(text, facts);
-  const guess = explainWith();
+  const said = { error: text, output: '', causes };
+  const guess = explainSaid(said, {});
   if (!guess || topicOf(guess.cause) !== 'gpu') {
     return {};
   }
   const facts = await factsFor(guess, kernel, programs);
-  return card(
-    withEvidence(
-      explainWith(facts),
-      'The call fell back, and ran without the GPU.'
-    ),
-    facts
+  const found = explainSaid(said, facts);
+  return { ...card(found, facts), ...momentOf(found, { ...said, facts }) };
+}
+
+async function answerPast(
+  { moment, kernel }: Of<'past'>,
+  { listGpus }: IPrograms
+): Promise<Answer> {
+  const { gpus } = await machineFacts('gpu', listGpus, kernel.pid);
+  const found = explainPast({
+    explainWith: facts => explainSaid(moment, facts),
+    when: ago(Date.now() - moment.at),
+    isRouted: Boolean(moment.causes?.length),
+    then: moment.facts,
+    now: { gpus, frameworks: kernel.facts.frameworks }
+  });
+  return card(found, moment.facts);
+}
+
+function explainSaid(
+  { error, output, causes }: Omit<Moment, 'at' | 'facts'>,
+  facts: Facts
+): Explanation | null {
+  if (!causes) {
+    return explainCell(error, output, facts);
+  }
+  const known = causes.find(cause => topicOf(cause) === 'gpu');
+  return withEvidence(
+    causes.length > 0
+      ? explainKnown(known, error, facts)
+      : explain(error, facts),
+    'The call fell back, and ran without the GPU.'
   );
+}
+
+/** Only what a card says of a GPU's memory goes out of date by itself. */
+function momentOf(
+  found: Explanation | null,
+  moment: Omit<Moment, 'at'>
+): Answer {
+  return found && topicOf(found.cause) === 'gpu' && moment.facts.gpus
+    ? { moment: { ...moment, at: Date.now() } }
+    : {};
 }
 
 async function factsFor(

@@ -17,12 +17,13 @@ const gpu = (name?: string) => ({
     : []
 });
 
-function told(then, now) {
+function told(then, now, text = TEXT) {
   const { summary, evidence, fixes } = explainPast({
-    text: TEXT,
-    time: '12:00',
-    then,
-    now
+    explainWith: facts => explain(text, facts),
+    when: 'at 12:00',
+    isRouted: true,
+    then: { gpus: [then] },
+    now: { gpus: now && [now] }
   });
   return {
     summary,
@@ -38,7 +39,7 @@ describe('a past failure', () => {
     expect(evidence).toMatch(
       /12:00.*had 0 MiB.*a.ipynb has given back.*4.0 GiB free now/
     );
-    expect(fixes).toEqual([expect.stringContaining('No restart')]);
+    expect(fixes).toEqual([expect.stringContaining('needs no restart')]);
   });
 
   it('is mended by whoever holds the GPU now', () => {
@@ -53,6 +54,12 @@ describe('a past failure', () => {
     expect(summary).toContain('although the GPU had memory free');
     expect(evidence).toContain('Now b.ipynb holds');
     expect(fixes.join()).not.toContain('b.ipynb');
+  });
+
+  it('is not said to be mended by room, if it was no shortage', () => {
+    const text = 'CUDA error: an illegal memory access was encountered';
+    const { fixes } = told(gpu('a.ipynb'), gpu(), text);
+    expect(fixes).toEqual(explain(text).fixes.map(({ title }) => title));
   });
 
   it('claims no room on a GPU that cannot be read', () => {
