@@ -213,7 +213,8 @@ def _weights(samples: list[Sample], part: str) -> tuple[list[float], float]:
 
 def fit(wanted: list[str], writes: bool) -> None:
     """`wanted` may name ``direct`` and ``multigrid``. The other's weights stay."""
-    table, samples, paces = json.loads(WEIGHTS.read_bytes()), [], {}
+    table, samples = json.loads(WEIGHTS.read_bytes()), []
+    paces: dict[str, dict[str, float]] = {}
     if "direct" in wanted:
         with bridge_with(METHOD="direct"):
             samples += _direct_samples()

@@ -45,7 +45,7 @@ def chain_steps(cells: int, count: int) -> list[Any]:
 
 
 def elasticity(cells: tuple[int, int, int] = (64, 15, 15)) -> Any:
-    """A block of trilinear bricks, clamped at one end. By default a cantilever of 49,152 unknowns."""
+    """A block of trilinear bricks, clamped at one end. By default it has 49,152 unknowns."""
     import skfem
     from skfem.models.elasticity import lame_parameters, linear_elasticity
 

@@ -40,7 +40,7 @@ class Call:
     difference: float | None = None
     #: The cause id of each back end that did not answer.
     causes: tuple[protocol.CauseId, ...] = ()
-    #: How the latest of them solved, such as ``multigrid`` or ``lu``. Those that iterated stand apart.
+    #: How the latest solved, such as ``multigrid`` or ``lu``. Those that iterated stand apart.
     method: str | None = None
     #: Of all their right-hand sides together.
     iterations: int | None = None

@@ -34,6 +34,7 @@ def test_status_names_a_missing_library(kernel):
     assert {each["name"]: each.get("cause") for each in libraries} == {
         "cublas": None,
         "cusolver": None,
+        "cusparse": None,
         "cudss": "cuda-library-missing",
     }
 
