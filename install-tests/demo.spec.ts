@@ -111,7 +111,7 @@ test('it opens on the tour, which solves on the CPU', async ({ page, lab }) => {
     'MKL',
     '1',
     /\d m?s$/,
-    /^[01]$/,
+    '1',
     'Multigrid',
     /^\d\d$/
   ]);

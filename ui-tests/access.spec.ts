@@ -167,6 +167,9 @@ test.describe('a crowded panel', () => {
         JSON.stringify({ type: 'snapshot', snapshot: crowd(kernelId, step) })
       );
     Array.from({ length: 70 }, (_, step) => send(step));
+    // A silent server's figures would be taken down.
+    const feed = setInterval(send, 1000, 69);
+    page.once('close', () => clearInterval(feed));
     const panel = await showPanel(page);
     await expect(itemIn(page, 'Devices', 'GPU 0')).toContainText(
       '78 of 80 GiB'

@@ -49,7 +49,7 @@ test('the panel follows a kernel through its life', async ({
   await page.evaluate(() =>
     window.jupyterapp.shell.currentWidget.sessionContext.shutdown()
   );
-  await expect(panel).toContainText('This notebook has no kernel');
+  await expect(panel).toContainText('It has no kernel');
 });
 
 test('the panel is restored after a reload', async ({ page }) => {
