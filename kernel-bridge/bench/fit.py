@@ -214,7 +214,7 @@ def _weights(samples: list[Sample], part: str) -> tuple[list[float], float]:
 def fit(wanted: list[str], writes: bool) -> None:
     """`wanted` may name ``direct`` and ``multigrid``. The other's weights stay."""
     table, samples = json.loads(WEIGHTS.read_bytes()), []
-    paces: dict[str, dict[str, float]] = {}
+    paces: dict[str, Any] = {}
     if "direct" in wanted:
         with bridge_with(METHOD="direct"):
             samples += _direct_samples()
