@@ -3,6 +3,7 @@ import type { TranslationBundle } from '@jupyterlab/translation';
 import { canRoute, chainOf } from '../overview/chain';
 import { memoryOf, percentUsed, thresholdOf } from '../overview/memory';
 import type { IOverview } from '../overview/tokens';
+import { formatMoment } from '../text/format';
 import {
   formatDevice,
   formatFacts,
@@ -15,6 +16,13 @@ export function summarize(
   { connection, snapshot, active, settings }: IOverview,
   trans: TranslationBundle
 ): { text: string; isWarning: boolean } {
+  if (connection.phase === 'silent') {
+    const since = formatMoment(connection.since);
+    return {
+      text: trans.__('No device data since %1', since),
+      isWarning: true
+    };
+  }
   if (!snapshot) {
     const isEarly = connection.phase === 'connecting';
     return {
@@ -42,6 +50,7 @@ export function summarize(
     })
     .sort((a, b) => b.percent - a.percent);
   const shown =
+    readings.find(({ device, isHigh }) => isHigh && device.kind === 'gpu') ??
     readings.find(({ isHigh }) => isHigh) ??
     readings.find(
       ({ device, percent }) => device.kind === 'gpu' && percent >= 0
@@ -50,14 +59,19 @@ export function summarize(
 
   const chain = active && chainOf(active, snapshot, trans);
   const mode =
-    active &&
-    canRoute(active) &&
-    formatMode(chain?.isDegraded ? chain.mode : active.mode, trans);
+    active && canRoute(active) && active.modeTime !== null && active.mode;
+  const fallback = chain?.isDegraded ? chain : null;
   return {
     text: formatFacts([
-      chain?.isDegraded
-        ? trans.__('%1 → %2', mode, formatMode(chain.active, trans))
-        : mode,
+      // A cell's own mode may have fallen back, and must not pass for the kernel's.
+      mode && mode !== fallback?.mode && formatMode(mode, trans),
+      mode &&
+        fallback &&
+        trans.__(
+          '%1 → %2',
+          formatMode(fallback.mode, trans),
+          formatMode(fallback.active, trans)
+        ),
       shown &&
         trans.__(
           '%1: %2',

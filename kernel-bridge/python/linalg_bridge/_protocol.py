@@ -437,10 +437,23 @@ class BackendStatus(TypedDict):
     fix: NotRequired[str]
     name: str
     state: Literal["idle", "ready", "unavailable", "failed"]
+    failedAt: NotRequired[float]
     library: NotRequired[str]
     version: NotRequired[str]
     calls: int
     rates: NotRequired[Rates]
+
+
+class HandleFailureProcessesItem(TypedDict):
+    pid: int
+    memory: int | None
+    holder: NotRequired[Holder]
+
+
+class HandleFailure(TypedDict):
+    at: float
+    memory: NotRequired[Memory]
+    processes: NotRequired[Sequence[HandleFailureProcessesItem]]
 
 
 class HandleStatus(TypedDict):
@@ -452,6 +465,7 @@ class HandleStatus(TypedDict):
     created: int
     uses: int
     lastError: str | None
+    failure: NotRequired[HandleFailure]
 
 
 class ReportedStatusBridge(TypedDict):
@@ -717,6 +731,7 @@ class Facts(TypedDict):
     host: NotRequired[FactsHost]
     sharedMemory: NotRequired[FactsSharedMemory]
     gpus: NotRequired[Sequence[GpuFacts]]
+    gpusRead: NotRequired[Literal["then", "since"]]
     driver: NotRequired[DriverFacts]
     frameworks: NotRequired[Sequence[FactsFrameworksItem]]
     pinned: NotRequired[FactsPinned]
@@ -849,6 +864,20 @@ class SlowInquiry(TypedDict):
     seconds: float | None
 
 
+class Moment(TypedDict):
+    at: float
+    error: str
+    output: str
+    causes: Sequence[CauseId] | None
+    facts: Facts
+
+
+class PastInquiry(TypedDict):
+    type: Literal["past"]
+    moment: Moment
+    kernel: KernelFacts
+
+
 class CellPiece(TypedDict):
     python: str
     file: str | None
@@ -877,7 +906,7 @@ class DeathInquiry(TypedDict):
     death: Death
 
 
-Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | SlowInquiry | DeathInquiry
+Inquiry = TextInquiry | FailureInquiry | FallbackInquiry | SlowInquiry | PastInquiry | DeathInquiry
 
 
 class Fix(TypedDict):
@@ -894,6 +923,7 @@ class Fix(TypedDict):
 
 class Answer(TypedDict):
     bundle: NotRequired[Mapping[str, Any]]
+    moment: NotRequired[Moment]
     remark: NotRequired[str]
     hint: NotRequired[Fix]
     isUnfinished: NotRequired[Literal[True]]
@@ -1114,6 +1144,22 @@ class Running(TypedDict):
     original: RunningOriginal | None
 
 
+class KernelSessionKernel(TypedDict):
+    id: str
+
+
+class KernelSession(TypedDict):
+    type: NotRequired[str | None]
+    path: NotRequired[str | None]
+    name: NotRequired[str | None]
+    kernel: KernelSessionKernel | None
+
+
+class ServerNote(TypedDict):
+    pid: int
+    sessions: Sequence[KernelSession]
+
+
 class PaceMonitorCommand(TypedDict):
     type: Literal["pace"]
     seconds: float
@@ -1130,6 +1176,18 @@ class ActionMonitorCommand(TypedDict):
 
 
 MonitorCommand = PaceMonitorCommand | ActionMonitorCommand
+
+
+class Effect(TypedDict):
+    endedWorker: bool
+    dropped: int
+    bytes: int
+    kept: int
+
+
+class ActionReply(TypedDict):
+    outcome: Literal["done", "waiting", "no-bridge"]
+    effect: NotRequired[Effect]
 
 
 class HoldingKernel(TypedDict):

@@ -26,7 +26,9 @@ const ROOTS = [
   'Report',
   'KernelNote',
   'Running',
+  'ServerNote',
   'MonitorCommand',
+  'ActionReply',
   'Snapshot'
 ];
 /** Within an operation, Python holds the arrays themselves until it sends them. */

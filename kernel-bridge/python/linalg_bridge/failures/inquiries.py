@@ -56,6 +56,8 @@ def about_failure(
             "gpu": max(now["gpu"], earlier["gpu"]),
             "host": max(now["host"], earlier["host"]),
         }
+        if not is_fresh:
+            facts["gpusRead"] = "since"
         if line := next((site.line for site in sites if site.is_users), ""):
             facts["line"] = line[:500]
         call = None
@@ -113,6 +115,13 @@ def about_fallback(reason: str, causes: tuple[protocol.CauseId, ...]) -> protoco
     if not (causes or may_explain(reason)):
         return {}
     return ask({"type": "fallback", "text": reason, "causes": causes, "kernel": kernel_facts()})
+
+
+def about_past(answer: protocol.Answer) -> protocol.Answer:
+    """An earlier answer, with what has changed on the GPU since."""
+    if "moment" not in answer:
+        return answer
+    return ask({"type": "past", "moment": answer["moment"], "kernel": kernel_facts()})
 
 
 def _is_worth_asking(error: BaseException) -> bool:
