@@ -237,7 +237,7 @@ def record(
         report.add_note(note)
     causes = tuple([each["problem"]["cause"] for each in outcome.passed])
     row = (function, line, outcome.backend, outcome.reason, outcome.note)
-    if outcome.backend != "kernel":
+    if outcome.backend != "kernel" and scopes.is_filling(report):
         routed_time.add(seconds)
     tally = report.tally(row, causes, count, seconds, outcome.reused, comparison, outcome.solved)
     tally.why = tally.why or outcome.why

@@ -12,8 +12,10 @@ Step = tuple[CodeType, int | None]
 class Lines:
     """Knows the files that hold one cell's or script's code."""
 
-    def __init__(self, filename: str | None = None, offset: int = 0, body: int | None = None):
-        """`offset` lines come before the file's first, and `body` before those of a cell magic."""
+    def __init__(self, filename: str | None = None, cell: tuple[int, int | None] | None = None):
+        """`cell` has the lines before the file's first, and before the body of a cell magic."""
+        offset, body = cell or (0, None)
+        self._is_cell = cell is not None
         # Names such as <timed exec> serve every cell.
         is_own = filename is not None and not (body is not None and filename.startswith("<timed"))
         self._offsets = {filename: offset} if is_own else {}
@@ -23,11 +25,13 @@ class Lines:
         self._offsets[filename] = offset
 
     def at(self, frame: FrameType | None) -> int | None:
-        """The innermost line of the cell, or else of any code of the user's."""
+        """The innermost line of the cell or script. For a block, of any code of the user's."""
         if frame and (offset := self._offsets.get(frame.f_code.co_filename)) is not None:
             return frame.f_lineno + offset
         if found := self.find(_steps(frame)):
             return found[1]
+        if self._is_cell:
+            return None
         return next(
             (line for code, line in _steps(frame) if not is_library(code.co_filename)), None
         )

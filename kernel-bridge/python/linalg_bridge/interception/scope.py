@@ -78,6 +78,11 @@ def _remove(scope: Scope, remember: bool) -> None:
             _last_report = scope.report
 
 
+def is_filling(report: Report) -> bool:
+    """A call on another thread may outlast its scope."""
+    return any(each.report is report for each in _active[::-1])
+
+
 def current_options() -> Options:
     scope = current
     return scope.options if scope else Options()

@@ -67,7 +67,7 @@ def load(shell: InteractiveShell) -> None:
         shell.register_magics(magics)
         magics.cells.attach()
         shell.events.register("post_run_cell", magics.note.after_cell)
-        completion.attach(shell)
+        shell.Completer.custom_matchers.append(completion.complete)
         explaining.load(shell)
 
 
@@ -84,7 +84,7 @@ def unload(shell: InteractiveShell) -> None:
     explaining.unload(shell)
     if magics := _loaded(shell):
         magics.cells.detach()
-        completion.detach(shell)
+        shell.Completer.custom_matchers.remove(completion.complete)
         shell.events.unregister("post_run_cell", magics.note.after_cell)
         magics.note.remove()
         del shell.magics_manager.registry[LinalgMagics.__name__]

@@ -242,7 +242,7 @@ class RoutedCells(ast.NodeTransformer):
             session = getattr(self._shell.display_pub, "session", None)
             if session and not self._clear:
                 self._clear = HeldClear(session)
-        return Account(options, Lines(filename, offset, body), whole, is_shown)
+        return Account(options, Lines(filename, (offset, body)), whole, is_shown)
 
     def _end(self, cell: _Cell, failed: bool = False) -> None:
         scope, account, cell.scope, cell.account = cell.scope, cell.account, None, None

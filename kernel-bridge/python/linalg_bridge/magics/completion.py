@@ -1,30 +1,28 @@
 """What Tab offers after ``%%linalg`` and ``%linalg``."""
 
-from typing import Any
-
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.completer import (
+    CompletionContext,
+    SimpleCompletion,
+    SimpleMatcherResult,
+    context_matcher,
+)
 
 from ..flags import FLAGS
 from ..options import MODES
 
-_NAMES = ("%%linalg", "%linalg")
+
+@context_matcher(priority=1)  # type: ignore[untyped-decorator]
+def complete(context: CompletionContext) -> SimpleMatcherResult:
+    *before, word = context.text_until_cursor.lstrip().split(" ")
+    offered = _offered([each for each in before if each])
+    found = [SimpleCompletion(each, type="keyword") for each in offered if each.startswith(word)]
+    return {"completions": found, "matched_fragment": word, "suppress": bool(found)}
 
 
-def attach(shell: InteractiveShell) -> None:
-    for name in _NAMES:
-        shell.set_hook("complete_command", _complete, str_key=name)
-
-
-def detach(shell: InteractiveShell) -> None:
-    for name in _NAMES:
-        shell.strdispatchers["complete_command"].strs.pop(name, None)
-
-
-def _complete(_: InteractiveShell, event: Any) -> list[str]:
-    name, *given = event.text_until_cursor.removesuffix(event.symbol).split() or [""]
-    if name == "%linalg" and given[:1] != ["on"]:
-        return [] if given else ["on", "off"]
-    if name not in _NAMES or given[-1:] == ["--device"]:
+def _offered(given: list[str]) -> list[str]:
+    if given == ["%linalg"]:
+        return ["on", "off"]
+    if (given[:1] != ["%%linalg"] and given[:2] != ["%linalg", "on"]) or given[-1] == "--device":
         return []
     modes = [] if MODES.keys() & given else [*MODES]
     return [each for each in [*modes, *(flag.split()[0] for flag in FLAGS)] if each not in given]

@@ -13,7 +13,10 @@ from ..libraries.arrays import adapter_for
 from .instructions import is_just_entered, operand_at
 from .samplers import Place, Stack
 
-_PRODUCTS = {"addmm", "bmm", "dot", "linear", "matmul", "matmul_dispatch", "mm", "mv", "tensordot"}
+_PRODUCTS = {
+    *("addmm", "bmm", "dot", "linear", "matmul", "mm", "mv", "tensordot"),
+    *("matmul_multivector", "matmul_sparse", "matmul_vector"),
+}
 _PACKAGE = __name__.partition(".")[0]
 _CATCHING = (f"{_PACKAGE}.interception.dispatch", f"{_PACKAGE}.interception.plans")
 
@@ -33,10 +36,8 @@ Activity = Work | Literal["bridge", "caught", "rest"]
 def activity_of(stack: Stack, reads_bytecode: bool) -> Activity:
     """Reading the bytecode finds native calls, for about a millisecond."""
     modules = [_module(each) for each in stack.places]
-    if f"{_PACKAGE}.client.session" in modules:
-        return "bridge"
     if any(each.startswith(_CATCHING) for each in modules):
-        return "caught"
+        return "bridge" if f"{_PACKAGE}.client.session" in modules else "caught"
     if f"{_PACKAGE}.failures.wrong_answers" in modules:
         return "rest"
     places = [each for each in stack.places if not is_stand_in(each.code)]

@@ -60,15 +60,14 @@ class Hints:
         call = FailedCall.at([site], "slow", None)
         if call is None:
             return None
-        if is_changed := _is_changed_since(site):
-            call.record["statement"] = None
+        call.record["mayHaveChanged"] = _is_changed_since(site)
         # The same call on operands of the same shapes would fare alike.
         key = rewrite, json.dumps(call.record["expressions"])
         if key in self._tried:
             return None
         self._tried.add(key)
         statement = call.record["statement"]
-        ran_once = statement is not None and not (statement["isInLoop"] or is_changed)
+        ran_once = statement is not None and not statement["isInLoop"]
         inquiry: protocol.SlowInquiry = {
             "type": "slow",
             "rewrite": rewrite,
@@ -102,17 +101,25 @@ def _site_of(place: Place, lines: Lines, source: str, rewrite: dict[str, Any]) -
     call = site.operation
     if not isinstance(call, ast.Call) or not re.search(rewrite["cell"], source + ast.unparse(call)):
         return None
-    if rewrite["isInProduct"]:
-        match site.path[-3:-1]:
-            case [*_, ast.BinOp(left, ast.MatMult())] if left is call:
-                del site.path[-1:]
-            case [ast.Call(callee), ast.Attribute(attr="dot") as method] if callee is method:
-                del site.path[-2:]
-            case [*_, ast.Call(ast.Attribute(attr="dot" | "matmul"), [left, _])] if left is call:
-                del site.path[-1:]
-            case _:
-                return None
+    if not rewrite["isInProduct"]:
+        return site
+    match site.path[-3:-1]:
+        case [outer, ast.BinOp(left, ast.MatMult())] if left is call and not _is_product(outer):
+            del site.path[-1:]
+        case [ast.Call(callee), ast.Attribute(attr="dot") as method] if callee is method:
+            del site.path[-2:]
+        case [_, ast.Call(ast.Attribute(attr="dot" | "matmul"), [left, _])] if left is call:
+            del site.path[-1:]
+        case [_, ast.Assign([ast.Name(name)])] if re.search(rf"\b{name}\s*@", source):
+            pass
+        case parents if not any(map(_is_product, parents)):
+            return None
+    # In a longer product the call itself stands for it, and gets its hint in words.
     return site
+
+
+def _is_product(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult)
 
 
 def _is_repeated(site: Site) -> bool:

@@ -15,11 +15,13 @@ import time
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from ..interception.frames import is_library, is_stand_in
+from ..interception.frames import is_library, is_ours, is_stand_in
 from ..platform import system
 
 #: A long cell needs no more.
 _MOST_SAMPLES = 5000
+#: A signal that is not answered by then has met native code.
+_GRACE_SECONDS = 4e-4
 
 
 class Place(NamedTuple):
@@ -85,19 +87,17 @@ class Samples:
         return self._due - before
 
 
-class ThreadSampler:
-    """It leaves the cell's thread alone, and so suits every cell. What it cannot tell stays vague.
+class _Watching:
+    """A thread that looks at the one that made it."""
 
-    A thread gets the GIL most easily where another lets go of it, however briefly. Such a sample
-    shows only the frames that have been there since an earlier one.
-    """
-
-    def __init__(self) -> None:
-        self.samples = Samples(0.02)
+    def __init__(self, interval: float) -> None:
+        self.samples = Samples(interval)
         self._target = threading.get_ident()
         self._is_over = threading.Lock()
         self._is_over.acquire()
         self._thread = threading.Thread(target=self._run, name="linalg-bridge", daemon=True)
+
+    def start(self) -> None:
         # A limit may leave no room for a thread.
         with contextlib.suppress(RuntimeError):
             self._thread.start()
@@ -106,6 +106,20 @@ class ThreadSampler:
         self._is_over.release()
         if self._thread.is_alive():
             self._thread.join()
+
+    def _run(self) -> None:
+        raise NotImplementedError
+
+
+class ThreadSampler(_Watching):
+    """It leaves the cell's thread alone, and so suits every cell. What it cannot tell stays vague.
+
+    A thread gets the GIL most easily where another lets go of it, however briefly. Such a sample
+    shows only the frames that have been there since an earlier one.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(0.02)
 
     def _run(self) -> None:
         while True:
@@ -133,25 +147,51 @@ def _seen(*event: object) -> None:
     return None
 
 
-class SignalSampler:
-    """The cell's own thread takes each sample, so short steps are told apart too."""
+class SignalSampler(_Watching):
+    """The cell's own thread takes each sample, so short steps are told apart too.
+
+    While it is in native code and cannot, the other thread does, which sees an operator at work.
+    """
 
     def __init__(self) -> None:
         """Raises `OSError` where there is no such timer, and `ValueError` off the main thread."""
-        self.samples = Samples(0.002)
-        self._timer = system.sampling_timer(self._sample)
+        super().__init__(0.002)
+        self._turn = threading.Lock()
+        self._timer = system.sampling_timer(self._on_signal)
+
+    def start(self) -> None:
+        super().start()
         self._timer.set(self.samples.until_due)
 
     def stop(self) -> None:
         self._timer.close()
+        super().stop()
 
-    def _sample(self, frame: FrameType | None) -> None:
-        self.samples.add(frame, True)
+    def _on_signal(self, frame: FrameType | None) -> None:
+        self._sample(frame, 0)
         self._timer.set(self.samples.until_due)
+
+    def _run(self) -> None:
+        while not self._is_over.acquire(timeout=max(self.samples.until_due, 0) + _GRACE_SECONDS):
+            frame = sys._current_frames().get(self._target)
+            # In our own code it may be about to answer the signal.
+            if frame and not is_ours(frame.f_code):
+                self._sample(frame, _GRACE_SECONDS / 2)
+            del frame
+
+    def _sample(self, frame: FrameType | None, late: float) -> None:
+        if self._turn.acquire(blocking=False):
+            try:
+                if self.samples.until_due <= -late:
+                    self.samples.add(frame, True)
+            finally:
+                self._turn.release()
 
 
 def start(is_detailed: bool) -> ThreadSampler | SignalSampler:
+    sampler: ThreadSampler | SignalSampler = ThreadSampler()
     if is_detailed:
         with contextlib.suppress(OSError, ValueError):
-            return SignalSampler()
-    return ThreadSampler()
+            sampler = SignalSampler()
+    sampler.start()
+    return sampler

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..interception.lines import Lines
-from ..reports.report import SMALL, Call, Report
+from ..reports.report import Call, Report
 from .activities import Activity, Work, activity_of
 from .samplers import Stack
 
@@ -63,7 +63,7 @@ class Shares:
         self._seconds = sum(each.seconds for each in stacks)
         self._lines: dict[int | None, _Line] = collections.defaultdict(_Line)
         self._calls = [call for call in report.calls if not call.is_small]
-        self._has_small = any(call.is_small for call in report.calls)
+        self._small = [*{call.note or "": None for call in report.calls if call.is_small}]
         caught = {call.function for call in report.calls}
         for stack in stacks:
             found = lines.find((each.code, each.line) for each in stack.places)
@@ -86,7 +86,7 @@ class Shares:
             share = min(1, line.stayed / (sum(call.seconds for call in left) or 1))
             for call in left:
                 stayed[Work("function", call.function)] += share * call.seconds
-            if not line.calls and self._has_small:
+            if not line.calls and self._small:
                 stayed[Work("small")] += line.stayed
             for work, seconds in line.others.items():
                 others[work] += seconds
@@ -129,7 +129,7 @@ class Shares:
             "stayed": stayed,
             "other": other,
             "rest": left - other,
-            "why": why or ([SMALL] if stayed and self._has_small else []),
+            "why": why or (self._small if stayed else []),
             "others": [each for each in others if each["seconds"] > _NAMED * other > 0],
         }
 

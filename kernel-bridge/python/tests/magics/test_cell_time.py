@@ -1,4 +1,4 @@
-"""Where a cell's time went. Each cell lasts by the clock, so no test depends on the machine's speed."""
+"""Where a cell's time went. Cells last by the clock, whatever the machine's speed."""
 
 import pytest
 
@@ -59,6 +59,7 @@ def test_the_line_names_what_did_not_move(ready, call, words):
     "body",
     [
         "time.sleep(1.1)",
+        "S = sp.csr_matrix(D)\nfor _ in during(1.1):\n    S * 2.0",
         # A sampling thread gets the GIL where it is let go, however briefly.
         "for _ in during(1.1):\n    spin(0.001); np.dot(v, v); sla.norm(v)",
         "for _ in during(1.1):\n    big = 7**400_000\n    sla.norm(v)",
@@ -154,3 +155,26 @@ def test_a_profile_changes_no_result_and_leaves_alarms_alone(ready):
         float(square(np.eye(2))[0, 0]), square.__doc__, rang
     """)
     assert run.result == "(2.0, 'Its docstring.', [1])"
+
+
+def test_the_profile_sees_a_product_in_code_that_was_not_rewritten(ready):
+    ready.run("def squares(A):\n    for _ in during(0.5):\n        y = A @ A\n    spin(0.5)")
+    (row, *_) = report_of(ready, "%%linalg --profile\nsquares(D)")["profile"]
+    assert [each["kind"] for each in row["others"]] == ["products"]
+    assert 0.4 < row["other"] < row["other"] + row["rest"] - 0.4
+
+
+def test_a_call_from_an_earlier_cells_thread_is_not_charged_to_a_line(ready):
+    ready.run("""
+        %%linalg cpu
+        import threading
+        def invert():
+            for _ in during(1):
+                np.linalg.inv(D)
+        (thread := threading.Thread(target=invert)).start()
+        time.sleep(0.1)
+    """)
+    report = report_of(ready, "%%linalg kernel --profile\npass\npass\npass\nthread.join()")
+    assert report["time"]["routed"] == 0
+    assert {call["line"] for call in report["calls"]} <= {None}
+    assert all(row["stayed"] == 0 for row in report["profile"])

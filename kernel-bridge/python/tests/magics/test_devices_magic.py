@@ -12,7 +12,7 @@ def kernel(tmp_path, monkeypatch):
     gpu = SimulatedGpu(tmp_path, monkeypatch)
     gpu.set(COUNT=2)
     gpu.without("libcudss")
-    with Kernel(tmp_path, JPY_SESSION_NAME="/work/<b>&.ipynb") as kernel:
+    with Kernel(tmp_path, "devices", JPY_SESSION_NAME="/work/<b>&.ipynb") as kernel:
         yield kernel
 
 
@@ -20,7 +20,7 @@ def test_devices_is_stored_with_html_and_text(kernel):
     pid = kernel.value("import os; os.environ['CUDA_VISIBLE_DEVICES'] = '1'; os.getpid()")
     [bundle] = kernel.run("%devices").displays
     record = bundle[DEVICES]
-    [own] = [each for each in record["holdings"] if each["kernel"] == {"id": "test", "pid": pid}]
+    [own] = [each for each in record["holdings"] if each["kernel"] == {"id": "devices", "pid": pid}]
     assert own["visibleDevices"] == [record["devices"][1]["id"]]
     assert [process["role"] for process in own["processes"]] == ["kernel"]
     assert "GPU 1, Simulated GPU: 0 MiB of 4,096 MiB" in bundle["text/plain"]

@@ -51,11 +51,28 @@ def test_in_a_function_it_is_said_in_words_and_promises_no_time(ready):
     assert not {"code", "tried"} & hint.keys()
 
 
-def test_an_operand_that_has_changed_since_gets_no_code(ready):
-    (hint,) = hints_of(
-        ready, "b, info = cg(chain, b, rtol=1e-12, maxiter=20_000)\ntime.sleep(0.5)"
-    ) or [{}]
-    assert "code" not in hint
+@pytest.mark.parametrize(
+    "body",
+    [
+        "x = np.linalg.inv(D) @ v; D = D.T",
+        "x = np.linalg.inv(D) @ D.T @ v",
+        "x = v @ np.linalg.inv(D) @ v",
+        "inverse = np.linalg.inv(D); x = inverse @ v",
+    ],
+)
+def test_changed_operands_and_longer_products_get_words(ready, body):
+    ready.run("D, v = regular(1200), b[:1200]")
+    (hint,) = hints_of(ready, f"end = time.time() + 1.1\nwhile time.time() < end:\n    {body}")
+    assert not {"code", "tried"} & hint.keys()
+
+
+def test_a_singular_system_keeps_its_own_solution(ready):
+    ready.run("""
+        links = 1.5 + np.sin(np.arange(15_000))
+        L = sp.csgraph.laplacian(sp.diags_array([links, links], offsets=[-1, 1])).tocsr()
+        f = b[:15_001] - b[:15_001].mean()
+    """)
+    assert hints_of(ready, "x, info = cg(L, f)\ntime.sleep(0.5)") == []
 
 
 @pytest.mark.parametrize(

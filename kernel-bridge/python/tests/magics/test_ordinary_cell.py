@@ -101,9 +101,10 @@ for i in range(3):
 @pytest.mark.parametrize(
     ("typed", "offered", "left_out"),
     [
-        ("%%linalg ", {"auto", "gpu", "cpu", "kernel", "--profile"}, set()),
+        ("%%linalg ", {"auto", "gpu", "cpu", "kernel", "--profile"}, {"abs"}),
         ("%%linalg g", {"gpu"}, {"cpu"}),
-        ("%%linalg gpu --al", {"--always"}, {"--strict"}),
+        ("%%linalg gpu --al", {"--always"}, {"--strict", "--all"}),
+        ("%linalg on cpu --", {"--always"}, {"--abs"}),
         ("%%linalg gpu --always ", {"--strict", "--device"}, {"cpu", "--always"}),
         ("%linalg o", {"on", "off"}, set()),
         ("%linalg on k", {"kernel"}, set()),

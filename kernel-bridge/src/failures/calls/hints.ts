@@ -30,7 +30,9 @@ export async function hintFor(slow: Slow, lab: ILab): Promise<Fix | undefined> {
   if (!rewritten) {
     return undefined;
   }
-  const { title, attempts, usually } = rewritten;
+  const { title, usually } = rewritten;
+  // A trial on other values would say nothing of the call.
+  const attempts = record.mayHaveChanged ? [] : rewritten.attempts;
   const timed = new TimedLab(lab, slow.mode);
   const [fix] = await fixesFrom(
     [{ attempts: attempts.map(each => ({ ...each, title })) }],

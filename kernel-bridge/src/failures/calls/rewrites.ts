@@ -3,7 +3,7 @@ import { eigenResidual } from './advice/eigenproblems';
 import { residualOf, rightSideOf } from './advice/measures';
 import { type Piece, py, recall } from './code';
 import type { IAttempt } from './diagnosis';
-import { largestIn, moduleFor, SPARSE, SPARSE_LINALG } from './dialect';
+import { largestIn, moduleFor, NUMPY, SPARSE, SPARSE_LINALG } from './dialect';
 import { recognise } from './known-calls';
 import { isArray, type Operand } from './operand';
 
@@ -51,6 +51,13 @@ export const REWRITE_SIGNS = Object.entries(REWRITES).map(([name, each]) => ({
 }));
 
 function withNoInverse(call: Operand): IRewritten | null {
+  const title =
+    'Solve the system, in place of multiplying by the inverse: that is less work, and more accurate.';
+  const usually =
+    '`solve(A, b)` is usually faster than `inv(A) @ b`, and more accurate.';
+  if (recognise(call)?.task === 'inverse') {
+    return { title, attempts: [], usually };
+  }
   const [left, side] =
     call.form === 'method'
       ? [call.head, call.argument(0)]
@@ -60,8 +67,6 @@ function withNoInverse(call: Operand): IRewritten | null {
     return null;
   }
   const { matrix } = inverse;
-  const title =
-    'Solve the system, in place of multiplying by the inverse: that is less work, and more accurate.';
   // With a stack, a vector on the right is read differently.
   const isPlain =
     matrix.shape.length === 2 && [1, 2].includes(side.shape.length);
@@ -78,8 +83,7 @@ function withNoInverse(call: Operand): IRewritten | null {
     title,
     attempts:
       isPlain && keepsType ? [{ code, measure: residualOf(matrix, side) }] : [],
-    usually:
-      '`solve(A, b)` is usually faster than `inv(A) @ b`, and more accurate.'
+    usually
   };
 }
 
@@ -164,11 +168,18 @@ function solvedAtOnce(call: Operand): IRewritten | null {
   }
   const { matrix, name } = known;
   const exact = residualOf(matrix, side);
+  const probe = py`(2 + ${NUMPY}.cos(${NUMPY}.arange(${matrix.shape[0]}.0) ** 2))`;
   const code: Piece = py`(${SPARSE_LINALG}.spsolve(${matrix}.tocsr(), ${rightSideOf(matrix, side)}), 0)`;
   return {
     title: `Use \`spsolve\` in place of \`${name}\`, in a routed cell: it factors the matrix, or iterates by multigrid.`,
     attempts: [
-      { code, measure: { ...exact, of: result => exact.of(py`${result}[0]`) } }
+      {
+        code,
+        measure: { ...exact, of: result => exact.of(py`${result}[0]`) },
+        // A singular matrix has many solutions, and each method finds another.
+        guard: () =>
+          py`${NUMPY}.allclose(${matrix} @ ${SPARSE_LINALG}.spsolve(${matrix}.tocsr(), ${probe}), ${probe}, atol=1e-3)`
+      }
     ]
   };
 }

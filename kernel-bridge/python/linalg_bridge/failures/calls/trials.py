@@ -6,6 +6,7 @@ user's functions, random state or GPU.
 
 from __future__ import annotations
 
+import ast
 import faulthandler
 import json
 import math
@@ -59,9 +60,7 @@ def _run(trial: protocol.Trial, load: Callable[[int], Any]) -> Iterator[protocol
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            start = time.perf_counter()
-            exec(trial["code"], scope)
-            seconds = time.perf_counter() - start
+            seconds = _timed(trial["code"], scope)
             arrays = list(_arrays_in(scope["result"]))
             figures = [float(each) for each in scope.get("figures", [])]
         except Exception:
@@ -76,6 +75,16 @@ def _run(trial: protocol.Trial, load: Callable[[int], Any]) -> Iterator[protocol
         "figures": [each if math.isfinite(each) else None for each in figures],
         "seconds": seconds,
     }
+
+
+def _timed(code: str, scope: dict[str, Any]) -> float:
+    """Run it all. Returns the time until there was a result."""
+    start, seconds = time.perf_counter(), 0.0
+    for statement in ast.parse(code).body:
+        exec(compile(ast.Module([statement], []), "<trial>", "exec"), scope)
+        if "result" in scope and not seconds:
+            seconds = time.perf_counter() - start
+    return seconds
 
 
 def _arrays_in(result: Any) -> Iterator[Any]:
