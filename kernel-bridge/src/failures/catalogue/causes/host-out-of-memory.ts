@@ -159,7 +159,7 @@ export const hostOutOfMemory: ICause = {
     },
     {
       title:
-        'Use an iterative solver such as `scipy.sparse.linalg.cg` or `gmres`, which stores no factors.',
+        'Use an iterative solver such as `scipy.sparse.linalg.cg` or `gmres`, which stores no factors. Where multigrid has failed, it needs a preconditioner that suits the problem.',
       raisedIn:
         /factoriz|superlu|_dsolve|memtype|umfpack|cholmod|pardiso|malloc fails/
     },
