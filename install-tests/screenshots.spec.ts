@@ -5,7 +5,6 @@ import { expect } from '@playwright/test';
 
 import { CACHING_ALLOCATOR } from '../ui-tests/gpu-server';
 import {
-  createNotebook,
   execute,
   itemIn,
   notebookOf,
@@ -39,7 +38,7 @@ async function save(page, name, holders) {
   });
 }
 
-test.use({ viewport: { width: 1280, height: 830 }, deviceScaleFactor: 1.5 });
+test.use({ viewport: { width: 1480, height: 860 }, deviceScaleFactor: 1.5 });
 
 test('a routed solve, a card and the panel', async ({ page, lab }) => {
   await lab.open(page);
@@ -116,7 +115,7 @@ test('one notebook starves another', async ({ page, lab }) => {
 
 test('a profile', async ({ page, lab }) => {
   await lab.open(page);
-  await createNotebook(page, 'profile.ipynb', [
+  const content = notebookOf([
     `import numpy as np, scipy.sparse as sp
 from scipy.interpolate import RBFInterpolator
 from scipy.sparse.linalg import spsolve
@@ -130,6 +129,16 @@ load = np.sin(grid).sum(axis=1) + source(grid[:4000]).mean()
 u = spsolve(K, load)
 modes = np.linalg.eigh(np.cov(u.reshape(1800, -1)))`
   ]);
+  await page.evaluate(
+    text =>
+      window.jupyterapp.serviceManager.contents.save('profile.ipynb', {
+        type: 'file',
+        format: 'text',
+        content: text
+      }),
+    content
+  );
+  await openNotebook(page, 'profile.ipynb');
   await execute(page, 'notebook:run-all-cells');
   await expect(reportOf(page)).toContainText('Share of the cell');
   await reportOf(page).screenshot({

@@ -1,8 +1,10 @@
 """Large meshes in mode auto, against PyAMG and against factoring."""
 
 import contextlib
+import ctypes
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,6 +69,19 @@ def _routed(a: Any, b: Any) -> tuple[float, Any]:
     return elapsed, report.calls[0]
 
 
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    kept = os.dup(1)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        ctypes.CDLL(None).fflush(None)
+        os.dup2(kept, 1)
+        os.close(kept)
+
+
 def _pyamg(a: Any, b: Any, family: str, krylov: str, limit: float) -> float:
     """Its time with the set-up; infinite where it does not converge within the limit."""
     import pyamg
@@ -76,8 +91,8 @@ def _pyamg(a: Any, b: Any, family: str, krylov: str, limit: float) -> float:
             raise TimeoutError
 
     start, status = time.perf_counter(), 1
-    # The classical solver can divide by zero where links are positive.
-    with contextlib.suppress(TimeoutError, ValueError):
+    # The classical solver can divide by zero where links are positive, and prints a line each time.
+    with contextlib.suppress(TimeoutError, ValueError), _silenced():
         _, status = getattr(pyamg, family)(a).solve(
             b, tol=_TOLERANCE, maxiter=1000, accel=krylov, callback=watch, return_info=True
         )

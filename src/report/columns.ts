@@ -28,8 +28,8 @@ export function columnsFor(calls: Row[], trans: TranslationBundle): IColumn[] {
   const solves = solveColumns(trans).filter(({ text }) => calls.some(text));
   return [
     ...usualColumns(trans),
-    ...solves,
-    ...(compared ? compareColumns(trans) : [])
+    ...(compared ? compareColumns(trans) : []),
+    ...solves
   ];
 }
 

@@ -29,6 +29,12 @@ export function formatMost(
   share: string,
   trans: TranslationBundle
 ): string {
+  if (most.kind === 'compared') {
+    return trans.__(
+      '%1 of this cell was in the original that `--compare` ran',
+      share
+    );
+  }
   const what = formatUnmoved(most, trans);
   if (most.stayed) {
     return trans.__(

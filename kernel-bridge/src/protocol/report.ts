@@ -7,7 +7,7 @@ export const REPORT_MIME_TYPE = 'application/vnd.linalg-bridge.report.v1+json';
 
 /** Linear algebra that did not leave the kernel. */
 export const Unmoved = z.object({
-  /** `function`, `lapack`, `blas`, `products`, or `small` for calls that are only counted. */
+  /** `function`, `lapack`, `blas`, `products`, `compared`, or `small` for calls that are only counted. */
   kind: z.string(),
   /** The function's public name. */
   routine: z.string().nullable(),

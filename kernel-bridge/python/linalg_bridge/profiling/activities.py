@@ -24,7 +24,7 @@ _CATCHING = (f"{_PACKAGE}.interception.dispatch", f"{_PACKAGE}.interception.plan
 class Work(NamedTuple):
     """`Unmoved` in the protocol."""
 
-    kind: Literal["function", "lapack", "blas", "products", "small"]
+    kind: Literal["function", "lapack", "blas", "products", "small", "compared"]
     routine: str | None = None
     caller: str | None = None
 

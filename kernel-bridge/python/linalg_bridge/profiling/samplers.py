@@ -119,7 +119,7 @@ class ThreadSampler(_Watching):
     """
 
     def __init__(self) -> None:
-        super().__init__(0.02)
+        super().__init__(0.025)
 
     def _run(self) -> None:
         while True:

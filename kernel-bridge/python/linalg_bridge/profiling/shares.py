@@ -86,6 +86,8 @@ class Shares:
             share = min(1, line.stayed / (sum(call.seconds for call in left) or 1))
             for call in left:
                 stayed[Work("function", call.function)] += share * call.seconds
+            if compared := sum(call.original_seconds or 0 for call in line.calls):
+                stayed[Work("compared")] += min(compared, line.stayed)
             if not line.calls and self._small:
                 stayed[Work("small")] += line.stayed
             for work, seconds in line.others.items():

@@ -99,6 +99,8 @@ def _profiled(line: protocol.ProfileLine) -> str:
 def _unmoved(work: protocol.Unmoved) -> str:
     if work["kind"] == "small":
         return "small calls"
+    if work["kind"] == "compared":
+        return "the original that `--compare` ran"
     kinds = {"lapack": "LAPACK call", "blas": "BLAS call", "products": "matrix products"}
     what = kinds.get(work["kind"])
     if work["caller"]:
@@ -109,6 +111,8 @@ def _unmoved(work: protocol.Unmoved) -> str:
 
 
 def _status(work: protocol.Unmoved) -> str:
+    if work["kind"] == "compared":
+        return ""
     if work["stayed"]:
         return ", which stayed in the kernel"
     return f", which {'are' if work['kind'] == 'products' else 'is'} not routed"
