@@ -140,8 +140,10 @@ modes = np.linalg.eigh(np.cov(u.reshape(1800, -1)))`
   );
   await openNotebook(page, 'profile.ipynb');
   await execute(page, 'notebook:run-all-cells');
-  await expect(reportOf(page)).toContainText('Share of the cell');
-  await reportOf(page).screenshot({
-    path: join(root, 'docs/images/profile.png')
-  });
+  await expect(reportOf(page).last()).toContainText('Share of the cell');
+  await reportOf(page)
+    .last()
+    .screenshot({
+      path: join(root, 'docs/images/profile.png')
+    });
 });
