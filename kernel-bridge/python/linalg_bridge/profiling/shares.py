@@ -104,7 +104,8 @@ class Shares:
         for number, line in sorted(self._lines.items(), key=lambda item: item[0] or 0):
             text = "".join(source[number - 1 : number]) if number else ""
             row = self._row(number, text.strip()[:_LONGEST_SOURCE], line)
-            if number and line.seconds >= _SHORT * self._seconds > 0:
+            is_code = number and not text.lstrip().startswith("%%")
+            if is_code and line.seconds >= _SHORT * self._seconds > 0:
                 rows.append(row)
             else:
                 for part in ("routed", "stayed", "other", "rest"):
