@@ -8,6 +8,7 @@ import {
   createNotebook,
   execute,
   itemIn,
+  openNotebook,
   panelOf,
   picture,
   runCell,
@@ -121,4 +122,31 @@ test('notebooks of one name are told apart by their folders', async ({
   await rename(page, 'other.ipynb');
   await expect(itemIn(page, 'Holders', 'run.ipynb')).toContainText('GPU 0');
   await expect(itemIn(page, 'Holders', 'other.ipynb')).toBeVisible();
+});
+
+test('a context that could not be made is explained, under the last name of the holder', async ({
+  page,
+  tmpPath
+}) => {
+  await showPanel(page);
+  await createNotebook(page, `${tmpPath}/before.ipynb`, []);
+  await runCell(page, `${CACHING_ALLOCATOR}\ntorch.reserve(3930)`);
+  await createNotebook(page, `${tmpPath}/starved.ipynb`, []);
+  await runCell(page, `%%linalg gpu\n${SOLVE}`);
+  const context = itemIn(page, 'Handles', 'Context');
+  await expect(context).toContainText(/Failed.*Last error/);
+
+  await openNotebook(page, `${tmpPath}/before.ipynb`);
+  await rename(page, 'after.ipynb');
+  await itemIn(page, 'Holders', 'after.ipynb')
+    .getByRole('button', { name: 'Shut down' })
+    .click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Shut Down' }).click();
+  await expect(itemIn(page, 'Devices', 'GPU 0')).toContainText('0 B of 4 GiB');
+  await openNotebook(page, `${tmpPath}/starved.ipynb`);
+  await context.getByRole('button', { name: 'Explain' }).click();
+  await expect(dialog).toContainText(/after.ipynb held.*The GPU has room now/);
+  await expect(dialog).not.toContainText('before.ipynb');
+  await picture(page, 'explained-context');
 });

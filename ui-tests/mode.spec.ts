@@ -304,3 +304,56 @@ test('the panel says what is wrong with the driver', async ({
   }
   await expect(panel).toContainText('GPU 0');
 });
+
+test('a choice for a busy kernel outlasts a reload and an interrupt', async ({
+  page,
+  tmpPath
+}) => {
+  const path = `${tmpPath}/busy.ipynb`;
+  await showPanel(page);
+  await createNotebook(page, path, []);
+  await selectorOf(page).selectOption('gpu');
+  expect(await runCell(page, MODE)).toBe('gpu');
+  await page.evaluate(() => {
+    const { session } = window.jupyterapp.shell.currentWidget.sessionContext;
+    session.kernel.requestExecute({ code: 'import time; time.sleep(100)' });
+  });
+  await selectorOf(page).selectOption('cpu');
+  await page.evaluate(() =>
+    window.jupyterapp.shell.currentWidget.context.save()
+  );
+  await page.reload({ waitForIsReady: false });
+  await page.waitForFunction(() => window.jupyterapp?.restored);
+  await execute(page, 'docmanager:open', { path });
+  await page.evaluate(async () => {
+    const { sessionContext } = window.jupyterapp.shell.currentWidget;
+    await sessionContext.ready;
+    await sessionContext.session.kernel.interrupt();
+  });
+  await expect.poll(() => runCell(page, MODE)).toBe('cpu');
+});
+
+test('nothing is asked of a kernel that the server is restarting', async ({
+  page,
+  tmpPath
+}) => {
+  await createNotebook(page, `${tmpPath}/dying.ipynb`, []);
+  await runCell(page, MODE);
+  const statesAtRequests = await page.evaluate(async () => {
+    const { kernel } =
+      window.jupyterapp.shell.currentWidget.sessionContext.session;
+    kernel.requestExecute({ code: 'import os; os._exit(1)' });
+    const states = [];
+    const request = kernel.requestExecute.bind(kernel);
+    await new Promise(resolve => {
+      kernel.requestExecute = (...given) => {
+        states.push(kernel.status);
+        const future = request(...given);
+        future.done.then(resolve, () => undefined);
+        return future;
+      };
+    });
+    return states;
+  });
+  expect(statesAtRequests.join()).not.toContain('restarting');
+});

@@ -1,7 +1,10 @@
 /** Explaining an error that the user asks about, some time after it. */
 import type { ReadonlyPartialJSONObject as Arguments } from '@lumino/coreutils';
 
-import { explain } from '../../kernel-bridge/src/failures/catalogue';
+import {
+  explain,
+  explainKnown
+} from '../../kernel-bridge/src/failures/catalogue';
 import { gpuFacts } from '../../kernel-bridge/src/failures/catalogue/holders';
 import { explainPast } from '../../kernel-bridge/src/failures/catalogue/past';
 import { type Device, isOn } from '../../kernel-bridge/src/protocol/devices';
@@ -47,7 +50,11 @@ export function explainAsked(
   // CUDA measured the MIG instance, where there is one.
   const part = gpu.instances?.find(({ id }) => id === handle.device) ?? gpu;
   return explainPast({
-    explainWith: facts => explain(text, facts),
+    // The text alone does not say that the call was to create a handle.
+    explainWith: facts =>
+      handle.state === 'failed' && handle.library !== 'context'
+        ? explainKnown('handle-create-failed', text, facts)
+        : explain(text, facts),
     when: `at ${formatMoment(at)}`,
     isRouted: true,
     then: { gpus: [factsOf({ ...gpu, memory, processes })] },
@@ -61,12 +68,11 @@ function withPresentNames(gpu: Device, overview: IOverview): Device {
     if (!holder?.kernel) {
       return { ...process, holder };
     }
-    const isTaken = overview.holders.some(({ name }) => name === holder.name);
+    const last = overview.lastNameOf(holder.kernel.id) ?? holder.name;
+    const isTaken = overview.holders.some(({ name }) => name === last);
     const name =
       overview.nameOf(holder.kernel.id) ??
-      (holder.name && isTaken
-        ? withKernelId(holder.name, holder.kernel.id)
-        : holder.name);
+      (last && isTaken ? withKernelId(last, holder.kernel.id) : last);
     return { ...process, holder: { ...holder, name } };
   });
   return { ...gpu, processes };

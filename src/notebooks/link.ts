@@ -68,6 +68,7 @@ export class NotebookLink {
   choose(mode: NotebookMode): void {
     this._model?.setMetadata(METADATA_KEY, { mode });
     this._chosen = mode;
+    sessionStorage.setItem(this._choiceKey, mode);
     this._configure();
   }
 
@@ -78,6 +79,10 @@ export class NotebookLink {
 
   private get _kernel(): Kernel.IKernelConnection | null {
     return this._session.session?.kernel ?? null;
+  }
+
+  private get _choiceKey(): string {
+    return `linalg-bridge:choice:${this.sessionId}:${this.kernelId}`;
   }
 
   private get _stored(): NotebookMode | undefined {
@@ -92,8 +97,10 @@ export class NotebookLink {
   }
 
   private readonly _onNewKernel = (): void => {
-    // A choice was for the kernel that has gone.
-    this._chosen = null;
+    // A choice is for one kernel, and may still be waiting for it after a reload.
+    this._chosen =
+      NotebookMode.safeParse(sessionStorage.getItem(this._choiceKey)).data ??
+      null;
     this._configure();
   };
 
@@ -135,6 +142,9 @@ export class NotebookLink {
           this._request = null;
           // A choice that a restart has cut short is said again.
           this._chosen = setup.phase === 'waiting' ? this._chosen : null;
+          if (!this._chosen) {
+            sessionStorage.removeItem(this._choiceKey);
+          }
           this._settle(setup);
         }
       });

@@ -17,8 +17,13 @@ export function onRestart(
   }, receiver);
   // A restart by another client shows only in that a new process signs the messages.
   let signer = '';
-  session.iopubMessage.connect((_, { header }) => {
-    if (header.msg_type === 'status' && header.session !== signer) {
+  session.iopubMessage.connect((_, { header, content }) => {
+    // The server signs the other states. A request then would go to the connection that
+    // is about to close, which lingers to deliver it and so takes the new one's replies.
+    const isFromKernel =
+      'execution_state' in content &&
+      ['starting', 'busy', 'idle'].includes(String(content.execution_state));
+    if (isFromKernel && header.session !== signer) {
       signer = header.session;
       callback();
     }

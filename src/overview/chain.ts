@@ -84,6 +84,12 @@ export function chainOf(
     ? placeOf(call.backend)
     : (PLACES.slice(PLACES.indexOf(first)).find(place => !obstacles[place]) ??
       'kernel');
+  // Unlike one that is unavailable, a GPU that has failed is tried again.
+  const mayTryGpu =
+    mode === 'gpu' &&
+    !!notebook.status?.backends.some(
+      ({ name, state }) => placeOf(name) === 'gpu' && state === 'failed'
+    );
 
   const whyNot = (place: Place): string => {
     const order = PLACES.indexOf(place);
@@ -109,6 +115,11 @@ export function chainOf(
     if (call) {
       return trans.__('Ran the last call, `%1`.', call.function);
     }
+    if (mayTryGpu) {
+      return trans.__(
+        'Takes the next large call, unless that tries the GPU and it works.'
+      );
+    }
     return active === 'kernel'
       ? trans.__('Runs the original functions.')
       : trans.__('Takes the next large call.');
@@ -116,7 +127,9 @@ export function chainOf(
   return {
     mode,
     active,
-    isDegraded: call ? (call.isFallback ?? false) : active !== first,
+    isDegraded: call
+      ? (call.isFallback ?? false)
+      : active !== first && !mayTryGpu,
     links: PLACES.map(place => {
       if (place === active) {
         return { place, state: 'active', why: whyActive() };

@@ -63,6 +63,10 @@ export class Overview extends VDomModel implements IOverview {
     return holder?.name ?? this._names.get(kernelId ?? '') ?? null;
   }
 
+  lastNameOf(kernelId: string): string | null {
+    return this._lastNames.get(kernelId) ?? null;
+  }
+
   private _describe(link: NotebookLink): INotebook {
     const { kernelId, setup, preferred, chosen } = link;
     const holding = this._holders.find(({ kernel }) => kernel?.id === kernelId);
@@ -99,6 +103,7 @@ export class Overview extends VDomModel implements IOverview {
     const holdings = this.snapshot?.holdings ?? [];
     const running = [...sessions.running()];
     this._names = kernelNames(running);
+    this._names.forEach((name, id) => this._lastNames.set(id, name));
     this._holders = this._naming.describe(holdings, running);
     this._modes.update(links.all, holdings);
     // Jupyter would take ten seconds to learn what another page has started, renamed or ended.
@@ -118,6 +123,7 @@ export class Overview extends VDomModel implements IOverview {
   private readonly _options: Overview.IOptions;
   private readonly _naming = new Holders();
   private readonly _modes = new KernelModes();
+  private readonly _lastNames = new Map<string, string>();
   private _names = new Map<string, string>();
   /** The kernels' names in the last snapshot, by id. */
   private _told = new Map<string, string | null>();

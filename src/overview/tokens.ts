@@ -25,6 +25,8 @@ export interface IOverview extends VDomRenderer.IModel {
   readonly active: INotebook | null;
   /** What a kernel is called everywhere. */
   nameOf(kernelId: string | null): string | null;
+  /** The last that this page saw, also of a kernel that has ended. */
+  lastNameOf(kernelId: string): string | null;
 }
 
 /** An open notebook or console. */

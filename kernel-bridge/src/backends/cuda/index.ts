@@ -71,19 +71,22 @@ export class CudaBackend implements IBackend {
   }
 
   handles(): HandleStatus[] {
-    return [...this._opened.values()].flatMap(({ context, handles, uses }) => [
-      ...[...handles.values()].flatMap(handle => handle.status() ?? []),
-      {
-        library: 'context',
-        device: context.gpu.id,
-        path: this._driver.path,
-        version: this._driver.version,
-        state: 'ready' as const,
-        created: 1,
-        uses,
-        lastError: null
-      }
-    ]);
+    const opened = [...this._opened.values()].flatMap(
+      ({ context, handles, uses }) => [
+        ...[...handles.values()].flatMap(handle => handle.status() ?? []),
+        {
+          library: 'context',
+          device: context.gpu.id,
+          path: this._driver.path,
+          version: this._driver.version,
+          state: 'ready' as const,
+          created: 1,
+          uses,
+          lastError: null
+        }
+      ]
+    );
+    return [...opened, ...this._unopened.values()];
   }
 
   dispose(): void {
@@ -143,9 +146,7 @@ export class CudaBackend implements IBackend {
       );
     }
     return this._guard('creating a CUDA context', () => {
-      const context = new Context(this._driver, gpu, () =>
-        this._cache.evictOldest()
-      );
+      const context = this._contextOn(gpu);
       const opened = { context, handles: new Map(), uses: 0 };
       this._opened.set(gpu, opened);
       context.enter();
@@ -155,6 +156,28 @@ export class CudaBackend implements IBackend {
       );
       return opened;
     });
+  }
+
+  /** A failure is kept as a handle's is, with the GPU's memory at its moment. */
+  private _contextOn(gpu: IGpu): Context {
+    try {
+      this._unopened.delete(gpu);
+      return new Context(this._driver, gpu, () => this._cache.evictOldest());
+    } catch (error) {
+      const memory = this._devices().find(({ id }) => id === gpu.id)?.memory;
+      this._unopened.set(gpu, {
+        library: 'context',
+        device: gpu.id,
+        path: this._driver.path,
+        version: this._driver.version,
+        state: 'failed',
+        created: 0,
+        uses: 0,
+        lastError: error instanceof Error ? error.message : String(error),
+        failure: { at: Date.now(), memory }
+      });
+      throw error;
+    }
   }
 
   private _devices(): Device[] {
@@ -169,6 +192,7 @@ export class CudaBackend implements IBackend {
   private readonly _libraries: Libraries;
   private readonly _cache: FactorCache;
   private readonly _guard: Guard;
+  private readonly _unopened = new Map<IGpu, HandleStatus>();
   private readonly _opened = new Map<IGpu, IOpened>();
   private _default: IGpu | null = null;
   private _nvml: Nvml | null = null;
