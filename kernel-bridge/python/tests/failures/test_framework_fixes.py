@@ -122,3 +122,18 @@ def test_the_gradient_of_equal_eigenvalues(kernel):
             (vectors * torch.rand(3, 3)).sum().backward()
     """).card
     assert card["cause"] == "degenerate-eigen-gradient"
+
+
+@pytest.mark.parametrize("flags", ["", "--profile"])
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        ("torch.linalg.eigh(T)", "`torch.linalg.eigh`, which is not routed"),
+        ("T @ T", "matrix products, which are not routed"),
+        ("layer(T)", "`Linear.forward`'s matrix products, which are not routed"),
+    ],
+)
+def test_the_report_names_pytorchs_linear_algebra(kernel, call, named, flags):
+    kernel.run("import time, torch; T = torch.rand(900, 900); layer = torch.nn.Linear(900, 900)")
+    loop = f"end = time.time() + 1.1\nwhile time.time() < end:\n    y = {call}"
+    assert kernel.run(f"%%linalg {flags}\n{loop}").reports[0]["summary"].endswith(named)
