@@ -130,7 +130,7 @@ def test_no_driver(cell, shell):
     assert backend == "mkl"
     assert "No NVIDIA driver was found" in reason
 
-    backend, reason, shown, _ = cell("--always --strict")
+    backend, reason, shown, _ = cell("--always --strict --device 0")
     assert (backend, reason) == ("mkl", None)
     assert "install NVIDIA's driver" in shown
 

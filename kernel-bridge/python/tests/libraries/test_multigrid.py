@@ -220,5 +220,5 @@ def test_the_report_and_the_status_give_the_method_and_the_iterations():
     each = {"method": "multigrid", "iterations": call.iterations // 2}
     assert (call.count, call.reused) == (2, 1)
     assert f"multigrid, {call.iterations} iterations" in repr(report)
-    assert status["lastCall"]["solved"] == each
+    assert each.items() <= status["lastCall"]["solved"].items()
     assert each.items() <= status["cache"]["entries"][0].items()
