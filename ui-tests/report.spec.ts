@@ -107,7 +107,9 @@ A = sp.kronsum(sp.kronsum(line, line), line, "csr")`,
   await page.notebook.runCell(2);
   const report = reportOf(page).last();
   await report.locator('summary').click();
-  await expect(report).toContainText(/MethodIterations.*Multigrid\d\d$/);
+  await expect(report).toContainText(
+    /MethodIterations.*Multigrid\d\dPortable, as/
+  );
   await expect(panel).toContainText(/\d\d iterations/);
   await expect(panel).toContainText('Multigrid on Portable');
   await picture(page, 'iterated');

@@ -81,6 +81,16 @@ def test_odd_input_gets_what_the_original_gives(gpu, subtests):
     assert linalg_bridge.status()["backends"][0]["state"] == "ready"
 
 
+@pytest.mark.parametrize(("dtype", "scale"), [("float64", 1e-300), ("float32", 1e-35)])
+def test_a_decomposition_near_underflow_is_left_to_lapack(gpu, dtype, scale):
+    needs("cusolver")
+    needs("openblas")
+    a = (scale * random_array(np.random.default_rng(1), (6, 13))).astype(dtype)
+    for call in (lambda: sla.svd(a), lambda: sla.eigh(a[:, :6])):
+        assert backends(on_gpu(call, digits_lost=4)) == {"openblas"}
+    assert linalg_bridge.status()["backends"][0]["state"] == "ready"
+
+
 @pytest.mark.parametrize("side", "LU")
 @pytest.mark.parametrize("decades", [1, 2, 3, 6])
 def test_a_graded_matrix_keeps_its_small_eigenvalues(gpu, side, decades):

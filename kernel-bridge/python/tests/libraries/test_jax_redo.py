@@ -225,3 +225,24 @@ def test_a_result_that_the_device_cannot_take_stays_on_the_cpu(run, monkeypatch)
     with broken_device():
         np.testing.assert_allclose(run("x = a @ b"), want, atol=1e-5)
     assert "which is on the CPU" in last_report().calls[0].reason
+
+
+def test_a_failure_that_shows_only_in_the_queued_result_is_redone(run, shell, monkeypatch):
+    """As an H100 with no free memory gave it."""
+    late = "RESOURCE_EXHAUSTED: : CUDA_ERROR_OUT_OF_MEMORY: out of memory"
+    waits, wait = [], ArrayImpl.block_until_ready
+
+    def fail_once(self):
+        waits.append(self.shape)
+        if len(waits) == 1:
+            raise JaxRuntimeError(late)
+        return wait(self)
+
+    shell.push({"c": jnp.ones((37, 37))})
+    monkeypatch.setattr(ArrayImpl, "block_until_ready", fail_once)
+    np.testing.assert_array_equal(run("x = c @ c"), np.full((37, 37), 37))
+    assert late in last_report().calls[0].reason
+    run("x = c @ c")
+    waits[1:] = []
+    run("x = c @ c")
+    assert len(waits) == 1

@@ -38,15 +38,16 @@ function requireSmall(
   roundings: number,
   dtype: FloatType
 ): void {
-  if (!Number.isFinite(scale)) {
+  const { epsilon, smallest } = DTYPES[dtype];
+  // Near underflow cuSOLVER loses digits that LAPACK keeps by scaling, and no check could tell.
+  if (!Number.isFinite(scale) || (scale > 0 && scale < smallest / epsilon)) {
     throw new Refusal(
       'non-finite-input',
-      'The numbers are too large to check, or not finite.'
+      'The numbers are too large or too small to check, or not finite.'
     );
   }
-  const { epsilon, smallest } = DTYPES[dtype];
   const tolerance = Math.min(4 * (roundings + 8) * epsilon, LOOSEST);
-  if (!(gap <= tolerance * (scale + smallest / epsilon))) {
+  if (!(gap <= tolerance * scale)) {
     throw failedCheck(subject, gap / scale);
   }
 }

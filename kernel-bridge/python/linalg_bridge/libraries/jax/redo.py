@@ -48,11 +48,25 @@ _METHODS = {
 _FUNCTIONS = ((jnp.matmul, _MATMUL), (jnp.dot, _DOT), (jnp.linalg.solve, _SOLVE))
 
 
+#: The functions, with their results' shapes and types, that have run to their end.
+_proven: set[tuple[object, ...]] = set()
+
+
+def _seen_through(redo: _Redo, result: Any) -> Any:
+    """JAX only queues a call, and a device fails it later. So the first of a kind is waited for."""
+    if isinstance(result, jax.Array) and not isinstance(result, jax.core.Tracer):
+        kind = redo.function, result.shape, result.dtype, result.sharding
+        if kind not in _proven:
+            result.block_until_ready()
+            _proven.add(kind)
+    return result
+
+
 def _guarded(redo: _Redo, original: Callable[..., Any]) -> Callable[..., Any]:
     def guarded(*args: Any, **kwargs: Any) -> Any:
         try:
             try:
-                return original(*args, **kwargs)
+                return _seen_through(redo, original(*args, **kwargs))
             except (RuntimeError, ValueError) as error:
                 result = _recover(redo, error, args, kwargs)
                 if result is None:
