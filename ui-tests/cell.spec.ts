@@ -53,8 +53,8 @@ test('a profile has a bar for each line, and a hint can be inserted', async ({
 }) => {
   await createNotebook(page, `${tmpPath}/profile.ipynb`, [
     `${SET_UP}
-chain = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(20_000, 20_000), format="csr")
-b, counts = np.cos(np.arange(20_000) ** 2), np.ones((500, 500), int)`,
+chain = sp.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(30_000, 30_000), format="csr")
+b, counts = np.cos(np.arange(30_000) ** 2), np.ones((500, 500), int)`,
     `%%linalg cpu --profile
 time.sleep(0.3)  # <b>not bold</b>
 inverse = np.linalg.inv(D @ D)
