@@ -10,7 +10,7 @@ from .platform import system
 def write(runtime_dir: str, name: str, record: object) -> None:
     """No reader sees half of it. Where it cannot be written, the panel only knows less."""
     with contextlib.suppress(OSError):
-        path = _path(runtime_dir, name)
+        path = path_of(runtime_dir, name)
         descriptor = os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
         with open(descriptor, "w") as draft:
             draft.write(json.dumps(record))
@@ -19,14 +19,14 @@ def write(runtime_dir: str, name: str, record: object) -> None:
 
 def read(runtime_dir: str, name: str) -> object:
     """None if there is no such note."""
-    with contextlib.suppress(OSError, ValueError), open(_path(runtime_dir, name)) as note:
+    with contextlib.suppress(OSError, ValueError), open(path_of(runtime_dir, name)) as note:
         return json.load(note)
     return None
 
 
 def remove(runtime_dir: str, name: str) -> None:
     with contextlib.suppress(OSError):
-        os.unlink(_path(runtime_dir, name))
+        os.unlink(path_of(runtime_dir, name))
 
 
 def of_mode(kernel_id: str) -> str:
@@ -34,5 +34,5 @@ def of_mode(kernel_id: str) -> str:
     return f"{kernel_id}.mode"
 
 
-def _path(runtime_dir: str, name: str) -> str:
+def path_of(runtime_dir: str, name: str) -> str:
     return os.path.join(system.private_folder(runtime_dir), name)

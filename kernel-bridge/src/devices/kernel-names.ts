@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { SocketFolder } from '../platform/channels';
 import type { IProcess, IProcesses } from '../platform/processes';
 import { kernelNames, ServerNote, withKernelId } from '../protocol/sessions';
+import { parseRecord } from '../system/records';
 
 /** The kernels' present names, from their servers' notes. Make one for each sample. */
 export class KernelNames {
@@ -25,7 +26,7 @@ export class KernelNames {
       this._names.get(runtimeDir) ??
       kernelNames(
         (runtimeDir ? SocketFolder.read(runtimeDir, '.sessions') : [])
-          .flatMap(text => parseNote(text) ?? [])
+          .flatMap(text => parseRecord(ServerNote, text) ?? [])
           // A killed server leaves its note.
           .filter(({ pid }) => this._processes.get(pid)?.isOwn)
           .flatMap(({ sessions }) => sessions)
@@ -36,12 +37,4 @@ export class KernelNames {
 
   private readonly _processes: IProcesses;
   private readonly _names = new Map<string | null, Map<string, string>>();
-}
-
-function parseNote(text: string): ServerNote | null {
-  try {
-    return ServerNote.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
 }

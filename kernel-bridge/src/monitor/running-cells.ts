@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
-import { SocketFolder } from '../platform/channels';
 import { Running, type Snapshot } from '../protocol/status';
-import { readText } from '../system/files';
+import { KernelFiles } from './kernel-files';
 
 /** A loop of shorter calls would make news at every scan. */
 const LONG_MILLISECONDS = 500;
@@ -17,44 +16,26 @@ export class RunningCells {
   running: NonNullable<Snapshot['running']> = [];
 
   scan(): void {
-    const found: typeof this.running = [];
-    let folder: SocketFolder | undefined;
-    try {
-      folder = new SocketFolder(this._runtimeDir);
-      for (const name of folder.list('.running')) {
-        const each = this._read(folder, name);
-        if (each?.cell || each?.original) {
-          found.push({ ...each, id: name.replace(/\.running$/, '') });
-        }
-      }
-    } catch {
-      // The search for bridges reports a folder that cannot be used.
-    } finally {
-      folder?.close();
-    }
+    const found = [...this._files.read(this._runtimeDir)]
+      .map(([id, { original, ...rest }]) => {
+        const isLong =
+          original && Date.now() - original.startedAt > LONG_MILLISECONDS;
+        return { ...rest, id, original: isLong ? original : null };
+      })
+      .filter(({ cell, original }) => cell || original);
     if (!isDeepStrictEqual(found, this.running)) {
       this.running = found;
       this._onChange();
     }
   }
 
-  private _read(folder: SocketFolder, name: string): Running | null {
-    let left: Running | undefined;
-    try {
-      left = Running.parse(JSON.parse(readText(folder.pathOf(name))));
-      process.kill(left.pid, 0);
-    } catch {
-      // A killed kernel leaves its file. One never seen alive may be another host's.
-      if (left && this._writers.get(name) === left.pid) {
-        this._writers.delete(name);
-        folder.remove(name);
-      }
-      return null;
-    }
-    this._writers.set(name, left.pid);
-    const age = Date.now() - (left.original?.startedAt ?? Infinity);
-    return age > LONG_MILLISECONDS ? left : { ...left, original: null };
-  }
+  private readonly _files = new KernelFiles('.running', Running, isAlive);
+}
 
-  private readonly _writers = new Map<string, number>();
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }

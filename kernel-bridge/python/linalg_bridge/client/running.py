@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .. import node
+from .. import node, notes
 from ..jupyter import this_kernel
 from ..platform import system
 
@@ -58,8 +58,7 @@ class Running:
     def _open(self) -> None:
         with contextlib.suppress(OSError):
             if kernel := this_kernel():
-                folder = system.private_folder(kernel["runtimeDir"])
-                path = os.path.join(folder, f"{kernel['id']}.running")
+                path = notes.path_of(kernel["runtimeDir"], f"{kernel['id']}.running")
                 self._descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
                 atexit.register(self._remove, path)
 

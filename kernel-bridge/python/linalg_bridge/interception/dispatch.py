@@ -239,9 +239,8 @@ def record(
     row = (function, line, outcome.backend, outcome.reason, outcome.note)
     if outcome.backend != "kernel" and scopes.is_filling(report):
         routed_time.add(seconds)
-    tally = report.tally(row, causes, count, seconds, outcome.reused, comparison, outcome.solved)
-    tally.why = tally.why or outcome.why
-    tally.interrupted += is_interrupted
+    totals = count, seconds, outcome.reused
+    report.tally(row, causes, *totals, comparison, outcome.solved, outcome.why, is_interrupted)
 
 
 @heeding

@@ -29,19 +29,19 @@ class Lines:
         if frame and (offset := self._offsets.get(frame.f_code.co_filename)) is not None:
             return frame.f_lineno + offset
         if found := self.find(_steps(frame)):
-            return found[1]
+            return found
         if self._is_cell:
             return None
         return next(
             (line for code, line in _steps(frame) if not is_library(code.co_filename)), None
         )
 
-    def find(self, steps: Iterable[Step]) -> tuple[CodeType, int] | None:
-        """The innermost step that is in the cell, with its line there."""
+    def find(self, steps: Iterable[Step]) -> int | None:
+        """The line of the innermost step that is in the cell."""
         beneath: list[Step] = []
         for code, line in steps:
             if (offset := self._offsets.get(code.co_filename)) is not None:
-                return code, max(line or 0, 1) + offset
+                return max(line or 0, 1) + offset
             if not is_library(code.co_filename):
                 beneath.append((code, line))
             elif code.co_name == "run_line_magic":
@@ -50,13 +50,13 @@ class Lines:
                 return found
         return None
 
-    def _in_body(self, beneath: list[Step]) -> tuple[CodeType, int] | None:
+    def _in_body(self, beneath: list[Step]) -> int | None:
         roots = [step for step in beneath if _is_root(step[0])]
         if self.body is None or not roots:
             return None
         code, line = roots[-1]
         if code.co_filename.startswith("<") and not code.co_filename.startswith("<ipython"):
-            return code, max(line or 0, 1) + self.body
+            return max(line or 0, 1) + self.body
         self.add(code.co_filename, self.body)
         return self.find(beneath)
 

@@ -62,19 +62,20 @@ class Shares:
     def __init__(self, report: Report, lines: Lines, stacks: list[Stack], is_detailed: bool):
         self._seconds = sum(each.seconds for each in stacks)
         self._lines: dict[int | None, _Line] = collections.defaultdict(_Line)
-        self._calls = [call for call in report.calls if not call.is_small]
-        self._small = [*{call.note or "": None for call in report.calls if call.is_small}]
-        caught = {call.function for call in report.calls}
+        calls = report.calls
+        self._small = [*{call.note or "": None for call in calls if call.is_small}]
+        caught = {call.function for call in calls}
         for stack in stacks:
-            found = lines.find((each.code, each.line) for each in stack.places)
+            number = lines.find((each.code, each.line) for each in stack.places)
             is_notable = is_detailed or stack.seconds >= _NOTABLE * self._seconds
             activity = activity_of(stack, is_notable)
             # A public function checks its arguments before our hook sees them.
             if isinstance(activity, Work) and activity.routine in caught:
                 activity = "caught"
-            self._lines[found and found[1]].sampled[activity] += stack.seconds
-        for call in self._calls:
-            self._lines[call.line].calls.append(call)
+            self._lines[number].sampled[activity] += stack.seconds
+        for call in calls:
+            if not call.is_small:
+                self._lines[call.line].calls.append(call)
 
     def most(self) -> protocol.Unmoved | None:
         """The largest part, if most of the cell was linear algebra that did not move."""

@@ -145,11 +145,9 @@ class Report:
 
     def add(self, call: Call) -> None:
         row = (call.function, call.line, call.backend, call.reason, call.note)
-        tally = self.tally(
-            row, call.causes, call.count, call.seconds, call.reused, *_measures(call)
-        )
-        tally.why = tally.why or call.why
-        tally.interrupted += call.interrupted
+        measures = _measures(call)
+        totals = call.count, call.seconds, call.reused
+        self.tally(row, call.causes, *totals, *measures, call.why, call.interrupted)
 
     def tally(
         self,
@@ -160,13 +158,16 @@ class Report:
         reused: int,
         comparison: Comparison,
         solved: protocol.Solved | None,
-    ) -> _Tally:
+        why: str | None,
+        interrupted: int,
+    ) -> None:
         """`add` with no `Call` made, which would be a tenth of a short solve."""
         key = row, solved is not None and solved["iterations"] is not None
         with self._lock:
             tally = self._calls.get(key) or self._calls.setdefault(key, _Tally(causes))
             tally.add(count, seconds, reused, comparison, solved)
-        return tally
+            tally.why = tally.why or why
+            tally.interrupted += interrupted
 
     def add_note(self, note: str) -> None:
         self._notes[note] = None
