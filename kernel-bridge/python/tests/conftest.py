@@ -9,7 +9,11 @@ import pytest
 
 import gpus
 import linalg_bridge
+from linalg_bridge.client import repeats
 from linalg_bridge.client.session import session
+from linalg_bridge.interception.plans import sites
+from linalg_bridge.interception.plans.sites import Site
+from linalg_bridge.libraries.scipy import weighed
 from support import skip_without
 
 hypothesis.settings.register_profile(
@@ -51,6 +55,25 @@ def fresh_bridge():
     session.close()
     yield
     session.close()
+
+
+@pytest.fixture
+def original(monkeypatch):
+    """Call it with how many seconds the original is to seem to take, by estimate and by measure."""
+    skip_without("mkl")
+    session.command({"type": "clear-cache"})
+    sites.forget()
+    repeats.forget()
+    note = Site.note
+
+    def seem(pace, seconds=None):
+        paces = dict.fromkeys(("light", "heavy", "solve"), pace)
+        monkeypatch.setattr(weighed, "superlu_pace", lambda: paces)
+        monkeypatch.setattr(
+            Site, "note", lambda *args: note(*args[:3], args[3] and (seconds or pace))
+        )
+
+    return seem
 
 
 @pytest.fixture(scope="module", params=["mkl", "suitesparse"])

@@ -60,7 +60,8 @@ def test_calls_are_reported_once_under_the_name_that_the_user_wrote():
     ]
 
 
-def test_auto_sends_only_what_is_expected_to_pay():
+def test_auto_sends_only_what_is_expected_to_pay(original):
+    original(100)
     large = poisson(25, 3)
     assert (
         A.nnz < threshold("sparse-solve").ask_from < threshold("sparse-solve").wait_from < large.nnz
@@ -98,8 +99,9 @@ def test_without_a_driver_the_bridge_is_asked_only_about_calls_that_may_gain(mon
     assert solved(regular(1000, seed=14)) == (1, *first)
 
 
-@pytest.mark.usefixtures("fresh_bridge")
-def test_in_auto_a_short_call_does_not_wait_for_the_bridge():
+def test_in_auto_a_short_call_does_not_wait_for_the_bridge(original):
+    original(100)
+    session.close()
     a = poisson(16, 3)
     assert threshold("sparse-solve").ask_from < a.nnz < threshold("sparse-solve").wait_from
     with linalg_bridge.route() as report:

@@ -6,36 +6,16 @@ import scipy.sparse as sp
 import scipy.sparse.linalg as spla
 
 import linalg_bridge
-from linalg_bridge.client import repeats
 from linalg_bridge.client.session import session
 from linalg_bridge.interception.plans import sites
 from linalg_bridge.interception.plans.residence import Residence
-from linalg_bridge.interception.plans.sites import Site
-from linalg_bridge.libraries.scipy import weighed
-from support import assert_same, backends, poisson, random_array, routed_like_plain, skip_without
+from support import assert_same, backends, poisson, random_array, routed_like_plain
+
+pytestmark = pytest.mark.usefixtures("original")
 
 RNG = np.random.default_rng(0)
 MESH = poisson(110)
 B = random_array(RNG, MESH.shape[0])
-
-
-@pytest.fixture(autouse=True)
-def original(monkeypatch):
-    """Call it with how many seconds the original is to seem to take, by estimate and by measure."""
-    skip_without("mkl")
-    session.command({"type": "clear-cache"})
-    sites.forget()
-    repeats.forget()
-    note = Site.note
-
-    def seem(pace, seconds=None):
-        paces = dict.fromkeys(("light", "heavy", "solve"), pace)
-        monkeypatch.setattr(weighed, "superlu_pace", lambda: paces)
-        monkeypatch.setattr(
-            Site, "note", lambda *args: note(*args[:3], args[3] and (seconds or pace))
-        )
-
-    return seem
 
 
 @pytest.fixture
