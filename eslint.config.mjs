@@ -40,7 +40,8 @@ const layers = {
     'messages',
     'devices',
     'monitor',
-    'backends'
+    'backends',
+    'failures/catalogue'
   ],
   'failures/catalogue': ['protocol'],
   'failures/logs': ['protocol', 'failures/catalogue'],

@@ -1,4 +1,5 @@
-/** Test the cards on the libraries that are too large for `.venv`. Arguments go to pytest. */
+/** Test on PyTorch and the other libraries that are too large for `.venv`. Arguments go to pytest. */
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
 import './setup.mjs';
@@ -27,11 +28,12 @@ await step(
 
 // The tests would skip without it.
 await run(python, ['-c', 'import torch']);
+const tests = 'kernel-bridge/python/tests';
+const ofTorch = readdirSync(join(root, tests, 'libraries'))
+  .filter(name => name.startsWith('test_torch_'))
+  .map(name => `${tests}/libraries/${name}`);
 await run(python, [
-  ...[
-    '-m',
-    'pytest',
-    'kernel-bridge/python/tests/failures/test_framework_fixes.py'
-  ],
+  ...['-m', 'pytest', '-n2', '--dist=loadfile'],
+  ...[`${tests}/failures/test_framework_fixes.py`, ...ofTorch],
   ...process.argv.slice(2)
 ]);

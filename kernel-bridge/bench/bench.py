@@ -11,6 +11,7 @@ import handles
 import multigrid
 import numpy as np
 import scipy
+import pytorch
 import speed
 import sweep
 import threadpoolctl
@@ -110,16 +111,14 @@ def main() -> None:
         each for each in multigrid.MESHES if is_chosen(f"{multigrid.NAME}: {each.name}", False)
     ]
     wants_limits = is_chosen(f"{multigrid.NAME}: limits", False)
+    wants_torch = is_chosen(pytorch.NAME, False) and not options.matrices
     if options.matrices:
         cases = [case for case in from_files(options.matrices) if is_chosen(case.name, True)]
         chosen_costs, meshes, wants_gpu, wants_sweep, wants_limits = [], [], False, False, False
-    if not (cases or chosen_costs or meshes or wants_limits or wants_gpu or wants_sweep):
+    if not any([cases, chosen_costs, meshes, wants_limits, wants_gpu, wants_sweep, wants_torch]):
         names = [case.name for case in CASES] + [cost.name for cost in costs.COSTS]
-        raise SystemExit(
-            "\n  ".join(
-                ["Nothing matches. There are:", *names, multigrid.NAME, sweep.NAME, handles.NAME]
-            )
-        )
+        names += [multigrid.NAME, sweep.NAME, pytorch.NAME, handles.NAME]
+        raise SystemExit("\n  ".join(["Nothing matches. There are:", *names]))
 
     def shown(row: Row) -> Row:
         print(line([row[0].ljust(52), *row[1:]]), flush=True)
@@ -164,6 +163,12 @@ def main() -> None:
             shown(figure.row())
         if options.write:
             MANUAL.write_figures("sweep", figures)
+    if wants_torch:
+        print(f"\n{pytorch.NAME}")
+        for figure in (figures := pytorch.measure()):
+            shown(figure.row())
+        if options.write and figures:
+            MANUAL.write_figures("pytorch", figures)
     if wants_gpu:
         print(f"\n{handles.compare_handles()}")
     if options.write:

@@ -11,7 +11,7 @@ import timeit
 from typing import Any
 
 
-def _shell(folder: str) -> Any:
+def new_shell(folder: str) -> Any:
     """An IPython with what a kernel has imported by the time it loads extensions."""
     import ipykernel.kernelapp  # noqa: F401
     from IPython.core.interactiveshell import InteractiveShell
@@ -27,7 +27,7 @@ def _load(shell: Any) -> None:
 
 def kernel_start() -> float:
     with tempfile.TemporaryDirectory() as folder:
-        shell = _shell(folder)
+        shell = new_shell(folder)
         return timeit.timeit(lambda: _load(shell), number=1)
 
 
@@ -36,7 +36,7 @@ def plain_cell() -> float:
         return min(timeit.repeat(lambda: shell.run_cell("x = 1 + 1"), number=200)) / 200
 
     with tempfile.TemporaryDirectory() as folder:
-        shell = _shell(folder)
+        shell = new_shell(folder)
         before = per_cell()
         _load(shell)
         return per_cell() - before
@@ -45,7 +45,7 @@ def plain_cell() -> float:
 def followed_cell() -> float:
     """The share that finding where its time went adds to a routed cell of 1.2 s."""
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        shell = _shell(folder)
+        shell = new_shell(folder)
         _load(shell)
         # It adds up its own pauses, which vary far less than a loop's speed.
         shell.run_cell(

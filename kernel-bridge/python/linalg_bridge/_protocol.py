@@ -245,6 +245,14 @@ class Call(TypedDict):
     operation: Operation
 
 
+class Redone(TypedDict):
+    type: Literal["redone"]
+    function: str
+    mode: Mode
+    reason: str
+    pid: int
+
+
 class ReleaseGpuKernelRequest(TypedDict):
     type: Literal["release-gpu"]
 
@@ -282,7 +290,7 @@ class ReleaseKernelRequest(TypedDict):
     handle: int
 
 
-KernelRequest = Call | ReleaseGpuKernelRequest | ClearCacheKernelRequest | RetryKernelRequest | StatusKernelRequest | PingKernelRequest | SetBudgetKernelRequest | ModeKernelRequest | ReleaseKernelRequest
+KernelRequest = Call | Redone | ReleaseGpuKernelRequest | ClearCacheKernelRequest | RetryKernelRequest | StatusKernelRequest | PingKernelRequest | SetBudgetKernelRequest | ModeKernelRequest | ReleaseKernelRequest
 
 
 class Installation(TypedDict):

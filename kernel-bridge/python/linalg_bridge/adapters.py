@@ -108,12 +108,22 @@ class Adapter:
         """What makes it compute in another process as in this one, but on the CPU."""
         return _NOTHING
 
-    def to_factor(self, matrix: Any) -> Any:
-        """For `factorize`: convert a matrix of its own that NumPy cannot, and no other."""
-        return matrix
+    def to_factor(self, matrix: Any) -> tuple[Any, Any]:
+        """For `factorize`: convert a matrix of its own that NumPy cannot, and no other.
 
-    def factored_solve(self, b: Any) -> Callable[..., Any] | None:
-        """For a `b` whose kind a solve must keep: a function of solver, dtype, b and trans."""
+        With it goes what the solves need to differentiate by the matrix, or None.
+        """
+        return matrix, None
+
+    def singular_error(self) -> Exception | None:
+        """What `factorize` raises for a singular matrix of its own, in place of SciPy's error."""
+        return None
+
+    def factored_solve(self, factored: Any, b: Any, trans: str) -> Any:
+        """Solve for a `b` whose kind the result must keep. None for any other.
+
+        A compiler may trace this.
+        """
         return None
 
     def pools(self, library: Any) -> Iterable[Pool]:

@@ -7,6 +7,7 @@ import type { Installation } from '../protocol/installation';
 import type { Action, Effect } from '../protocol/monitor-messages';
 import type { CacheStatus, Device, Status } from '../protocol/status';
 import { CallLog } from './call-log';
+import { RedoneCalls } from './redone-calls';
 import { Router } from './router';
 import { defaultCacheBudget } from './settings';
 import { BackendState } from './supervision/backend-state';
@@ -29,6 +30,7 @@ export class Bridge {
     );
     this._router = new Router(this._backends, options.onActivity);
     this._holders = new FailureHolders(options.sampleGpus, options.onActivity);
+    this._redone = new RedoneCalls(options.sampleGpus);
     this._libraries = new CudaLibraries(installation);
   }
 
@@ -36,7 +38,12 @@ export class Bridge {
   async handle(
     request: KernelRequest
   ): Promise<
-    Outcome | Status | { done: true } | { pid: number | null } | null
+    | Outcome
+    | Status
+    | { done: true }
+    | { pid: number | null }
+    | { holders: string | null }
+    | null
   > {
     const { workers } = this._options;
     switch (request.type) {
@@ -50,6 +57,11 @@ export class Bridge {
           this._hearOfLaneCalls();
         }
         return outcome;
+      }
+      case 'redone': {
+        const holders = await this._redone.holders(request.pid);
+        this._calls.recordRedone(request, holders);
+        return { holders };
       }
       case 'ping':
         await workers.cpu.request(request);
@@ -179,6 +191,7 @@ export class Bridge {
   private readonly _router: Router;
   private readonly _libraries: CudaLibraries;
   private readonly _holders: FailureHolders;
+  private readonly _redone: RedoneCalls;
   private readonly _calls = new CallLog();
   private _mode: Mode = 'auto';
   private _gpus: Device[] = [];

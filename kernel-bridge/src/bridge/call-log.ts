@@ -1,4 +1,4 @@
-import type { Call, Outcome } from '../messages/kernel';
+import type { Call, Outcome, Redone } from '../messages/kernel';
 import type { CallStatus, Fallback } from '../protocol/status';
 
 const KEPT_FALLBACKS = 10;
@@ -17,7 +17,7 @@ export class CallLog {
     if (resend || (call.type !== 'call' && backend !== 'kernel')) {
       return;
     }
-    const last = {
+    this._add({
       function: call.function,
       mode: call.mode,
       backend,
@@ -26,9 +26,24 @@ export class CallLog {
       at: Date.now(),
       isFallback: fallback,
       solved
-    };
+    });
+  }
+
+  recordRedone(call: Redone, holders: string | null): void {
+    this._add({
+      function: call.function,
+      mode: call.mode,
+      backend: 'kernel',
+      reason: [call.reason, holders].filter(Boolean).join('\n'),
+      passed: [],
+      at: Date.now(),
+      isFallback: true
+    });
+  }
+
+  private _add(last: Omit<Fallback, 'count'>): void {
     this.last = last;
-    if (fallback) {
+    if (last.isFallback) {
       const earlier = this.fallbacks.find(
         each => kindOf(each) === kindOf(last)
       );

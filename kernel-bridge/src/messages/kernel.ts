@@ -45,8 +45,20 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
+/** The kernel has redone on the CPU a framework's call that failed on the GPU. The reply has its `holders`. */
+export const Redone = z.object({
+  type: z.literal('redone'),
+  function: z.string(),
+  mode: Mode,
+  reason: z.string(),
+  /** The kernel's. */
+  pid: Count
+});
+export type Redone = z.infer<typeof Redone>;
+
 export const KernelRequest = z.discriminatedUnion('type', [
   Call,
+  Redone,
   /** Give all device memory back. */
   z.object({ type: z.literal('release-gpu') }),
   z.object({ type: z.literal('clear-cache') }),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import collections
 import contextlib
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -154,6 +155,19 @@ class Session:
         with self._turn() as connection:
             status: protocol.ReportedStatus = connection.request({"type": "status", "probe": probe})
             return status
+
+    def tell_of_redo(self, function: str, mode: protocol.Mode, reason: str) -> str | None:
+        """Have the panel show a framework's fallback. Gives who holds the GPU, if that is known."""
+        message: protocol.KernelRequest = {
+            "type": "redone",
+            "function": function,
+            "mode": mode,
+            "reason": reason,
+            "pid": os.getpid(),
+        }
+        with self._turn() as connection:
+            holders: str | None = connection.request(message)["holders"]
+            return holders
 
     @heeding
     def notify(self, message: protocol.KernelRequest) -> None:

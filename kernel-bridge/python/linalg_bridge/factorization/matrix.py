@@ -11,10 +11,17 @@ from .. import adapters
 from ..client.operands import is_floating
 
 
+def converted(A: Any) -> tuple[Any, Any]:
+    """As NumPy or SciPy can read it, and what its library needs to differentiate by it."""
+    source = None
+    for adapter in adapters.imported():
+        A, found = adapter.to_factor(A)
+        source = source or found
+    return A, source
+
+
 def own_copy(A: Any) -> Any:
     """A dense array or a canonical CSC array, of a type that LAPACK has."""
-    for adapter in adapters.imported():
-        A = adapter.to_factor(A)
     matrix = A if scipy.sparse.issparse(A) else np.asarray(A)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.shape[0] == 0:
         raise ValueError(f"A must be a square matrix with entries, not of shape {matrix.shape}.")

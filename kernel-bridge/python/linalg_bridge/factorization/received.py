@@ -31,8 +31,7 @@ class _Received(Factorization):
     __module__ = "linalg_bridge.factorization"
 
     def __init__(self, identity: bytes, matrix: Any) -> None:
-        self.shape, self.dtype = matrix.shape, matrix.dtype
-        self._identity, self._matrix = identity, matrix
+        self._keep(identity, matrix, None)
         self._shared: Factorization | None = None
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """The object that `factorize` returns."""
 
 import os
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -10,17 +11,21 @@ import scipy.sparse.linalg
 
 from .. import adapters
 from ..client.operands import Array, is_floating
+from ..errors import FallbackError
 from ..interception import scope as scopes
 from ..interception.dispatch import unrouted
 from ..interception.frames import hide_our_frames
-from ..interception.plans import dense
+from ..interception.plans import dense, solvers
 from ..interception.plans.held import HeldSystem
 from ..interception.scope import Scope
+from ..libraries.arrays import adapter_of
 from ..options import Options
 from .factoring import Solver, factor, factor_in_kernel
-from .matrix import own_copy
+from .matrix import converted, own_copy
 
 _SOLVE = "linalg_bridge.Factorization.solve"
+#: Loaded now, since a compiler that traces `solve` could not follow the loading.
+_ADAPTERS = adapters.every()
 
 
 class Factorization:
@@ -30,16 +35,17 @@ class Factorization:
     the matrix is small or the bridge cannot take it; then SciPy holds them.
     """
 
+    _matrix: Any
+    #: What the library that A came from needs, to differentiate by it.
+    _source: Any
+
     def __init__(self, A: Any) -> None:
         try:
-            matrix = own_copy(A)
-            self.shape: tuple[int, int] = matrix.shape
-            self.dtype: np.dtype[Any] = matrix.dtype
-            self._matrix: Any = matrix
-            self._identity = os.urandom(16)
+            matrix, source = converted(A)
+            self._keep(os.urandom(16), own_copy(matrix), source)
             self._double: Factorization | None = None
             self._in_kernel: Solver | None = None
-            self._held = self._hold(matrix)
+            self._held = self._factor(adapter_of(A).singular_error)
         except BaseException as error:
             hide_our_frames(error)
             raise
@@ -49,16 +55,16 @@ class Factorization:
 
         `trans` is ``"N"`` for A, ``"T"`` for its transpose or ``"H"`` for its
         conjugate transpose. The result's type is that of A and b together.
-        A JAX array or tracer gives one of its kind, by JAX's promotion rules.
+        A JAX array or tracer gives one of its kind, by JAX's promotion rules,
+        and a tensor gives a tensor on its device.
         """
         try:
             self._require_open()
             if trans not in ("N", "T", "H"):
                 raise ValueError(f"trans must be 'N', 'T' or 'H', not {trans!r}.")
-            for adapter in () if type(b) is np.ndarray else adapters.imported():
-                if solve := adapter.factored_solve(b):
-                    self._check_shape(b.shape)
-                    return solve(self._solve_array, self.dtype, b, trans)
+            for adapter in () if type(b) is np.ndarray else _ADAPTERS:
+                if (x := adapter.factored_solve(self, b, trans)) is not None:
+                    return x
             return self._solve_array(np.asarray(b), trans)
         except BaseException as error:
             hide_our_frames(error)
@@ -68,7 +74,7 @@ class Factorization:
         """Let go of the factors and the matrix. A second call does nothing."""
         if self._held:
             self._held.release()
-        self._held = self._matrix = self._double = self._in_kernel = None
+        self._held = self._matrix = self._source = self._double = self._in_kernel = None
 
     def __enter__(self) -> Self:
         return self
@@ -91,6 +97,21 @@ class Factorization:
         is_sparse = scipy.sparse.issparse(matrix)
         arrays = (matrix.data, matrix.indices, matrix.indptr) if is_sparse else (matrix,)
         return super().__sizeof__() + sum(each.nbytes for each in arrays if each is not None)
+
+    def _keep(self, identity: bytes, matrix: Any, source: Any) -> None:
+        self.shape: tuple[int, int] = matrix.shape
+        self.dtype: np.dtype[Any] = matrix.dtype
+        self._identity, self._matrix, self._source = identity, matrix, source
+        self._number, self._kind = solvers.number(self), matrix.dtype.char
+
+    def _factor(self, singular_error: Callable[[], Exception | None]) -> HeldSystem | None:
+        try:
+            return self._hold(self._matrix)
+        except (np.linalg.LinAlgError, RuntimeError) as error:
+            is_singular = not isinstance(error, FallbackError) and "singular" in str(error).lower()
+            if own := is_singular and singular_error():
+                raise own from None
+            raise
 
     def _hold(self, matrix: Any) -> HeldSystem | None:
         return factor(matrix, self._kernel_solver, scopes.current or Scope(Options()))

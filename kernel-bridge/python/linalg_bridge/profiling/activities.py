@@ -19,6 +19,7 @@ _PRODUCTS = {
 }
 _PACKAGE = __name__.partition(".")[0]
 _CATCHING = (f"{_PACKAGE}.interception.dispatch", f"{_PACKAGE}.interception.plans")
+_GUARDS = f"{_PACKAGE}.interception.guards"
 
 
 class Work(NamedTuple):
@@ -50,6 +51,8 @@ def activity_of(stack: Stack, reads_bytecode: bool) -> Activity:
         return "rest"
     caller = None
     for place in reversed(called):
+        if _module(place) == _GUARDS and (work := _named(*_guarded(place))):
+            return work._replace(caller=caller)
         if not is_ours(place.code):
             if work := _named(_module(place), place.code.co_qualname):
                 return work._replace(caller=caller)
@@ -61,6 +64,12 @@ def activity_of(stack: Stack, reads_bytecode: bool) -> Activity:
 
 def _module(place: Place) -> str:
     return str(place.shared.get("__name__"))
+
+
+def _guarded(place: Place) -> tuple[str, str]:
+    """The module and name of the function that a guard stands for."""
+    module, _, name = place.code.co_qualname.rpartition(".")
+    return module, name
 
 
 def _named(module: str, qualified: str) -> Work | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..interception.lines import Lines
-from ..reports.report import Call, Report
+from ..reports.report import NATIVE, Call, Report
 from .activities import Activity, Work, activity_of
 from .samplers import Stack
 
@@ -62,7 +62,8 @@ class Shares:
     def __init__(self, report: Report, lines: Lines, stacks: list[Stack], is_detailed: bool):
         self._seconds = sum(each.seconds for each in stacks)
         self._lines: dict[int | None, _Line] = collections.defaultdict(_Line)
-        calls = report.calls
+        # Their time is found as that of any call that is not routed.
+        calls = [call for call in report.calls if call.note != NATIVE]
         self._small = [*{call.note or "": None for call in calls if call.is_small}]
         caught = {call.function for call in calls}
         for stack in stacks:

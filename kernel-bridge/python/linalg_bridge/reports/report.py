@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 SMALL = "Too small to gain."
 THIN = "Too thin to gain: with a vector or a narrow matrix, copying takes as long as computing."
 FOREIGN = "An operand is not a plain NumPy array."
+NATIVE = "Dense calls stay with the library that holds their arrays."
+_COUNTED = (SMALL, THIN, FOREIGN, NATIVE)
 #: Function, line, back end, reason and note.
 Row = tuple[str, int | None, str, str | None, str | None]
 #: The original's seconds, and the relative difference.
@@ -54,7 +56,7 @@ class Call:
     @property
     def is_small(self) -> bool:
         """Whether they were only counted."""
-        return self.note in (SMALL, THIN, FOREIGN)
+        return self.note in _COUNTED
 
     def merged(self, other: Call) -> Call:
         """This entry, with the other's counts and times added."""
@@ -116,7 +118,7 @@ class Report:
         self.mode = mode
         #: Counts of the calls that are not timed, by their note and then by function.
         self.counted: dict[str, collections.defaultdict[str, int]] = {
-            note: collections.defaultdict(int) for note in (SMALL, THIN, FOREIGN)
+            note: collections.defaultdict(int) for note in _COUNTED
         }
         self.small = self.counted[SMALL]
         self._calls: dict[tuple[Row, bool], _Tally] = {}

@@ -161,6 +161,49 @@ def test_the_report_says_when_scipy_stands_in_for_a_gpu(monkeypatch, platform, a
     assert any("SciPy on the host" in note for note in report.notes) == is_said
 
 
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("axes", [(None, 0), (None, 1), (0, None), (1, 0)], ids=str)
+def test_vmap_and_its_gradient_agree_with_a_dense_solve(axes, compiled):
+    data, indices, indptr, b = system(complex)
+    stacked = [
+        each if axis is None else jnp.stack([each, 2 * each + 0.1, each**3], axis)
+        for each, axis in zip((data, b), axes, strict=True)
+    ]
+
+    def outcome(solve):
+        many = jax.vmap(solve, axes)
+        run = jax.jit if compiled else lambda function: function
+        slopes = jax.grad(lambda *args: abs(many(*args)).sum(), (0, 1))
+        return run(many)(*stacked), *run(slopes)(*stacked)
+
+    want = outcome(lambda data, b: jnp.linalg.solve(dense(data, indices, indptr), b))
+    with route(always=True, strict=True) as report:
+        got = jax.block_until_ready(outcome(lambda data, b: spsolve(data, indices, indptr, b)))
+    for pair in zip(got, want, strict=True):
+        assert_close(*pair)
+    assert bridged(report) == (3 if axes[0] is None else 9)
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_nested_and_odd_batches_and_jacobians(always):
+    data, indices, indptr, b = system()
+    inverse = jnp.linalg.inv(dense(data, indices, indptr))
+
+    def solve(b):
+        return spsolve(data, indices, indptr, b)
+
+    with route(always=always):
+        for shape in [(2, 3), (1, 1), (0, 2)]:
+            loads = b * jnp.arange(1.0, np.prod(shape) + 1).reshape(*shape, 1)
+            np.testing.assert_allclose(jax.vmap(jax.vmap(solve))(loads), loads @ inverse.T)
+        assert_close(jax.jacfwd(solve)(b), inverse)
+        assert_close(jax.jacrev(solve)(b), inverse)
+        by_data = jax.jacfwd(lambda data: spsolve(data, indices, indptr, b))(data)
+    assert_close(
+        by_data, jax.jacfwd(lambda d: jnp.linalg.solve(dense(d, indices, indptr), b))(data)
+    )
+
+
 ODD = {
     "mixed types": lambda d, i, p, b: spsolve(d.astype(np.float32), i, p, b),
     "float indices": lambda d, i, p, b: spsolve(d, i.astype(float), p, b),
@@ -168,7 +211,6 @@ ODD = {
     "a short b": lambda d, i, p, b: spsolve(d, i, p, b[1:]),
     "a list": lambda d, i, p, b: spsolve(d, i, p, b.tolist()),
     "reorder": lambda *arrays: spsolve(*arrays, reorder=7),
-    "vmap": lambda d, i, p, b: jax.vmap(lambda b: spsolve(d, i, p, b))(b[None]),
     "NumPy arrays": lambda *arrays: spsolve(*map(np.asarray, arrays), tol=1e-3, reorder=0),
     "a weak b": lambda d, i, p, b: spsolve(d, i, p, jnp.full(b.shape, 1.0)),
     "half": lambda d, i, p, b: spsolve(d.astype(np.float16), i, p, b.astype(np.float16)),

@@ -6,7 +6,7 @@ const TASKS = {
   'least-squares': ['lstsq'],
   inverse: ['inv', 'inverse'],
   cholesky: ['cholesky', '_cholesky', 'cho_factor', 'psd_safe_cholesky'],
-  factor: ['lu_factor', 'splu', 'spilu', 'factorized'],
+  factor: ['lu_factor', 'splu', 'spilu', 'factorized', 'factorize'],
   eigen: [
     'eig',
     'eigvals',
@@ -37,7 +37,7 @@ export type Task = keyof typeof TASKS;
 
 /** Elsewhere, as in `scipy.stats` or `statsmodels`, the same names mean other things. */
 const HOMES =
-  /^(numpy|torch(\._C.*)?|cupy(\..*)?|jax\.(_src\.)?(numpy|lax|scipy|experimental\.sparse).*|(numpy|scipy|torch|cupyx\.scipy)(\.sparse)?\.linalg.*|numpy\._core.*|scipy\.sparse\._.*|linear_operator\.utils\.cholesky)$/;
+  /^(linalg_bridge|numpy|torch(\._C.*)?|cupy(\..*)?|jax\.(_src\.)?(numpy|lax|scipy|experimental\.sparse).*|(numpy|scipy|torch|cupyx\.scipy)(\.sparse)?\.linalg.*|numpy\._core.*|scipy\.sparse\._.*|linear_operator\.utils\.cholesky)$/;
 
 /** Options that say how to solve, and not what. */
 const NEUTRAL =
@@ -58,7 +58,7 @@ export interface IKnownCall {
 }
 
 export function recognise(call: Operand): IKnownCall | undefined {
-  const name = call.callee.replace(/^linalg_/, '');
+  const name = call.callee.replace(/^linalg_|^_(?=spsolve)/, '');
   const isOfArray = call.form === 'method' && call.head?.array !== undefined;
   const isProduct =
     call.form === 'operator' &&

@@ -6,6 +6,14 @@ from typing import Any
 from ...adapters import Adapter, Pool
 from ...platform import system
 
+#: Each has a namesake in NumPy, which redoes it.
+PRODUCTS = ("dot", "einsum", "inner", "matmul", "tensordot", "vdot")
+LINALG = (
+    *("cholesky", "cond", "det", "eig", "eigh", "eigvals", "eigvalsh", "inv", "lstsq"),
+    *("cross", "matrix_power", "matrix_rank", "norm", "pinv", "qr", "slogdet"),
+    *("solve", "svd", "tensorinv", "tensorsolve"),
+)
+
 
 def _default_pools(cupy: Any) -> Iterator[Any]:
     """The default pool, with each started device current in turn."""
@@ -44,6 +52,8 @@ def _started_devices() -> list[int]:
 
 class CuPy(Adapter):
     name = "cupy"
+    hooks = {"cupy": ("redo",)}
+    callees = (*PRODUCTS, *LINALG)
     linear_algebra = {"cupy.linalg": "cupy.linalg"}
     companions = ("cupyx",)
     versioned = ("cupy",)

@@ -1,7 +1,7 @@
 """JAX."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ...adapters import Adapter, Pool
@@ -43,17 +43,18 @@ class Jax(Adapter):
     def trial_variables(self, library: Any) -> dict[str, str]:
         return {"JAX_PLATFORMS": "cpu", "JAX_ENABLE_X64": str(library.config.jax_enable_x64)}
 
-    def to_factor(self, matrix: Any) -> Any:
+    def to_factor(self, matrix: Any) -> tuple[Any, None]:
         from .matrices import on_host
 
-        return on_host(matrix)
+        return on_host(matrix), None
 
-    def factored_solve(self, b: Any) -> Callable[..., Any] | None:
-        if not isinstance(b, sys.modules["jax"].Array):
+    def factored_solve(self, factored: Any, b: Any, trans: str) -> Any:
+        if "jax" not in sys.modules or not isinstance(b, sys.modules["jax"].Array):
             return None
         from .factored import solve
 
-        return solve
+        factored._check_shape(b.shape)
+        return solve(factored._solve_array, factored.dtype, b, trans)
 
     def pools(self, library: Any) -> Iterator[Pool]:
         # Its public test for this takes a lock, which a starting back end holds for seconds.

@@ -2,8 +2,6 @@
 
 import re
 
-from ...errors import FallbackError
-
 #: JAX's fast dispatch raises XLA's status as a ValueError, with the code in front.
 _STATUS = re.compile(r"[A-Z][A-Z_]+: ")
 _DEVICE_FAILURE = re.compile(
@@ -28,13 +26,11 @@ _NO_KERNEL = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-#: Of a longer line, this much is kept at each end: XLA gives the reason after the instruction.
-_LONGEST_END = 150
 
 
 def device_failure(error: BaseException) -> str | None:
     """The line of an error that tells of a handle, device memory or autotuning, if any does."""
-    if isinstance(error, FallbackError) or not isinstance(error, RuntimeError | ValueError):
+    if not isinstance(error, RuntimeError | ValueError):
         return None
     text = str(error)
     if isinstance(error, ValueError) and not _STATUS.match(text):
@@ -43,7 +39,4 @@ def device_failure(error: BaseException) -> str | None:
     telling = (
         line for sign in (_DEVICE_FAILURE, _NO_KERNEL) for line in lines if sign.search(line)
     )
-    line = next(telling, None)
-    if line and len(line) > 2 * _LONGEST_END:
-        return f"{line[:_LONGEST_END]} … {line[-_LONGEST_END:]}"
-    return line
+    return next(telling, None)

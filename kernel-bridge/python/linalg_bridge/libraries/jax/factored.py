@@ -12,8 +12,9 @@ from jax.extend.core import Primitive
 from jax.interpreters import ad, batching, mlir
 
 from ...client.operands import Array
+from ...interception.origin import Origin
 from ...interception.scope import Scope
-from .host import Origin, lower_to_callback, to_device
+from .host import lower_to_callback, to_device
 
 #: Takes the columns to solve for, `trans`, and the scope and line to report to.
 Solver = Callable[[Array, str, Scope | None, int | None], Array]

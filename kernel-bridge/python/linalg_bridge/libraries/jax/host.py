@@ -1,10 +1,9 @@
 """Getting from a JAX program to the host, and back to the device."""
 
 import contextlib
-import dataclasses
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any
 
 import jax
 import numpy as np
@@ -12,32 +11,7 @@ from jax.interpreters import mlir
 
 from ...client.operands import Array
 from ...interception import scope as scopes
-from ...interception.frames import outside_frame
 from ...interception.hooks import Overlay
-from ...interception.scope import Scope
-
-
-@dataclasses.dataclass(frozen=True)
-class Origin:
-    """Where a call was dispatched or traced. It may run much later, and on any thread."""
-
-    scope: Scope | None = dataclasses.field(repr=False)
-    line: int | None
-
-    @classmethod
-    def here(cls) -> Self:
-        scope = scopes.current
-        return cls(scope, scope.lines.at(outside_frame()) if scope else None)
-
-    def now(self) -> tuple[Scope | None, int | None]:
-        """The scope to run in and the line to report: a running scope's, or else the origin's."""
-        running = scopes.current
-        if self.scope is None:
-            return running, None
-        if running is None:
-            options = dataclasses.replace(self.scope.options, strict=False, compare=False)
-            return Scope(options, self.scope.lines, self.scope.report), self.line
-        return running, self.line if running.lines.filename == self.scope.lines.filename else None
 
 
 def committed_shardings(arrays: Sequence[Any]) -> list[Any]:

@@ -1,7 +1,8 @@
 """``jax.experimental.sparse.linalg.spsolve``, hooked where it binds its primitive.
 
 Ours takes the place of JAX's, which on a GPU never reaches the host. It can
-also solve with the transpose, so that a gradient reuses the factorization.
+also solve with the transpose, so that a gradient reuses the factorization,
+and for a `b` with more axes, which `vmap` adds.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import functools
 import importlib
 import inspect
+import math
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -17,16 +19,17 @@ import numpy as np
 import scipy.sparse
 import scipy.sparse.linalg
 from jax.extend.core import Primitive
-from jax.interpreters import ad, mlir
+from jax.interpreters import ad, batching, mlir
 
 from ...client.operands import Array
 from ...errors import require
 from ...interception.dispatch import Job, Route, dispatch, unrouted
 from ...interception.frames import call_from, hide_our_frames, outside_frame
 from ...interception.hooks import Patch, overlay
+from ...interception.origin import Origin
 from ...interception.plans import dense, sparse
 from ...signals import heeding
-from .host import Origin, committed_shardings, lower_to_callback, to_device
+from .host import committed_shardings, lower_to_callback, to_device
 
 if TYPE_CHECKING:
     from ... import _protocol as protocol
@@ -63,12 +66,17 @@ def _solve_in_kernel(matrix: Any, b: Array, transposed: bool) -> Array:
     with unrouted():
         args = (matrix.T if transposed else matrix, b)
         x: Array = call_from(outside_frame(), scipy.sparse.linalg.spsolve, args, {})
-    return x.astype(b.dtype)
+    return x.astype(b.dtype).reshape(b.shape)
 
 
 def _solve_on_host(origin: Origin, transposed: bool, platforms: set[str], *arrays: Array) -> Array:
     data, indices, indptr, b = arrays
-    matrix = scipy.sparse.csr_matrix((data, indices, indptr), shape=(b.size, b.size))
+    if b.ndim > 2:
+        columns = b.reshape(len(b), math.prod(b.shape[1:]))
+        return _solve_on_host(origin, transposed, platforms, *arrays[:3], columns).reshape(b.shape)
+    if b.ndim > 1 and b.size == 0:
+        return b
+    matrix = scipy.sparse.csr_matrix((data, indices, indptr), shape=(len(b), len(b)))
     # SuperLU would follow a wild index, and end the kernel.
     matrix.check_format()
     if not matrix.has_canonical_format:
@@ -90,6 +98,9 @@ def _solve_on_host(origin: Origin, transposed: bool, platforms: set[str], *array
 
 def _solve_with_jax(*arrays: Any, transposed: bool, **options: Any) -> Any:
     *matrix, b = arrays
+    if b.ndim > 1:
+        solve_part = functools.partial(_solve_with_jax, *matrix, transposed=transposed, **options)
+        return jnp.moveaxis(jax.lax.map(solve_part, jnp.moveaxis(b, -1, 0)), 0, -1)
     solve = functools.partial(_original.bind, *matrix, **options)
     return jax.linear_transpose(solve, b)(b)[0] if transposed else solve(b)
 
@@ -104,13 +115,15 @@ def _stays_on_device(origin: Origin, platforms: set[str]) -> bool:
 
 
 def _abstract(*avals: Any, origin: Origin, transposed: bool, **options: Any) -> Any:
-    return _original.abstract_eval(*avals, **options)
+    *matrix, b = avals
+    result, effects = _original.abstract_eval(*matrix, b.update(shape=b.shape[:1]), **options)
+    return result.update(shape=b.shape), effects
 
 
 @heeding
 def _run(*arrays: Any, origin: Origin, transposed: bool, **options: Any) -> Any:
     """An eager call compiles nothing, and has ended when it returns."""
-    result, _ = _original.abstract_eval(*map(jax.typeof, arrays), **options)
+    result, _ = _abstract(*map(jax.typeof, arrays), origin=origin, transposed=transposed, **options)
     places = {frozenset(each.device_set) for each in committed_shardings(arrays)}
     platforms = {device.platform for place in places for device in place} or {jax.default_backend()}
     # Arrays that are committed to different devices get JAX's own error.
@@ -134,12 +147,13 @@ def _lower(context: Any, *operands: Any, origin: Origin, transposed: bool, **opt
 
 
 def _product(data: Any, indices: Any, indptr: Any, x: Any, transposed: bool) -> Any:
-    """A CSR matrix, or its transpose, times a vector. Entries past the last row are padding."""
+    """A CSR matrix, or its transpose, times `x`. Entries past the last row are padding."""
     # For a constant pattern XLA would work the rows out while compiling, which takes seconds.
     ends = jax.lax.optimization_barrier(indptr)[1:]
     rows = jnp.zeros(data.shape, np.int32).at[ends].add(1, mode="drop").cumsum()
     source, target = (rows, indices) if transposed else (indices, rows)
-    terms = jnp.where(rows < x.size, data, 0) * x.at[source].get(mode="clip")
+    entries = jnp.where(rows < len(x), data, 0).reshape(-1, *[1] * (x.ndim - 1))
+    terms = entries * x.at[source].get(mode="clip")
     return jnp.zeros_like(x).at[target].add(terms, mode="drop")
 
 
@@ -165,8 +179,26 @@ def _transpose(cotangent: Any, *primals: Any, transposed: bool, **params: Any) -
     return [None, None, None, solved]
 
 
+def _batch(arrays: Any, axes: Any, **params: Any) -> tuple[Any, int]:
+    """One matrix takes all its right-hand sides at once. Many matrices take turns."""
+    *matrix, b = arrays
+    if all(axis is None for axis in axes[:3]):
+        return _spsolve_p.bind(*matrix, jnp.moveaxis(b, axes[3], -1), **params), b.ndim - 1
+    varied = {
+        at: jnp.moveaxis(arrays[at], axis, 0) for at, axis in enumerate(axes) if axis is not None
+    }
+
+    def solve(own: dict[int, Any]) -> Any:
+        return _spsolve_p.bind(*(own.get(at, each) for at, each in enumerate(arrays)), **params)
+
+    return jax.lax.map(solve, varied), 0
+
+
 def _bind(*arrays: Any, **options: Any) -> Any:
     try:
+        if getattr(arrays[3], "ndim", 1) > 1:
+            # JAX's own takes only a vector, and says so.
+            return _original.bind(*arrays, **options)
         return _spsolve_p.bind(*arrays, origin=Origin.here(), transposed=False, **options)
     except BaseException as error:
         hide_our_frames(error)
@@ -186,6 +218,7 @@ def patches() -> list[Patch]:
     _spsolve_p.def_impl(_run)
     _spsolve_p.def_effectful_abstract_eval(_abstract)
     mlir.register_lowering(_spsolve_p, _lower)
+    batching.primitive_batchers[_spsolve_p] = _batch
     ad.primitive_jvps[_spsolve_p] = _jvp
     ad.primitive_transposes[_spsolve_p] = _transpose
     return [overlay(_linalg, "spsolve_p", {"bind": _bind})]

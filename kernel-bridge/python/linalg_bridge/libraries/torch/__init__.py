@@ -7,9 +7,24 @@ from typing import Any
 from ...adapters import Adapter, Pool
 from ..arrays import from_coordinates
 
+PRODUCTS = (
+    *("addbmm", "addmm", "addmv", "baddbmm", "bmm", "dot", "einsum", "inner", "matmul", "mm"),
+    *("mv", "tensordot", "vdot"),
+)
+LINALG = (
+    *("cholesky", "cholesky_ex", "cond", "cross", "det", "eig", "eigh", "eigvals", "eigvalsh"),
+    *("householder_product", "inv", "inv_ex", "ldl_factor", "ldl_factor_ex", "ldl_solve"),
+    *("lstsq", "lu", "lu_factor", "lu_factor_ex", "lu_solve", "matmul", "matrix_exp"),
+    *("matrix_norm", "matrix_power", "matrix_rank", "multi_dot", "norm", "pinv", "qr", "slogdet"),
+    *("solve", "solve_ex", "solve_triangular", "svd", "svdvals", "tensorinv", "tensorsolve"),
+    *("vander", "vecdot", "vector_norm"),
+)
+
 
 class Torch(Adapter):
     name = "torch"
+    hooks = {"torch": ("rewritten", "redo", "spsolve")}
+    callees = (*PRODUCTS, *LINALG, "linear")
     versioned = ("torch",)
     variables = ("PYTORCH_",)
     attribute_stores = ("_parameters", "_buffers", "_modules")
@@ -42,6 +57,26 @@ class Torch(Adapter):
             is_parameter = isinstance(array, sys.modules["torch"].nn.Parameter)
             return (type(array), (plain,)) if is_parameter else plain.__reduce_ex__(2)
         return NotImplemented
+
+    def to_factor(self, matrix: Any) -> tuple[Any, Any]:
+        if not isinstance(matrix, sys.modules["torch"].Tensor):
+            return matrix, None
+        from .solving import to_factor
+
+        return to_factor(matrix)
+
+    def singular_error(self) -> Exception:
+        from .systems import singular
+
+        return singular("linalg_bridge.factorize")
+
+    def factored_solve(self, factored: Any, b: Any, trans: str) -> Any:
+        if "torch" not in sys.modules or not isinstance(b, sys.modules["torch"].Tensor):
+            return None
+        from .solving import solve_factored
+
+        factored._check_shape(tuple(b.shape))
+        return solve_factored(factored._number, factored._kind, factored._source, b, trans)
 
     def pools(self, library: Any) -> Iterator[Pool]:
         if library.cuda.is_initialized():

@@ -44,6 +44,12 @@ export const sparsePassedToDense: ICause = {
   fixes: [
     {
       title:
+        'Run the cell under `%%linalg`, where `torch.linalg.solve` and `torch.sparse.spsolve` take a sparse matrix, with gradients.',
+      libraries: ['torch'],
+      raisedIn: /solve/
+    },
+    {
+      title:
         'Convert the tensor with `.to_dense()`, if it fits in memory. `torch.sparse` has the few routines that take it as it is.',
       libraries: ['torch']
     },
@@ -65,6 +71,12 @@ export const sparsePassedToDense: ICause = {
   ],
   examine({ message, facts }) {
     const evidence = failingLine(facts);
+    if (message.includes('aten::_spsolve')) {
+      return {
+        summary: 'This build of PyTorch has no sparse solve for these tensors.',
+        evidence
+      };
+    }
     if (!message.includes('0-dimensional')) {
       return { evidence };
     }
