@@ -156,7 +156,10 @@ test('the stories and the panel follow a framework and nvidia-smi', async () => 
   );
   expect(status, printed).toBe(0);
   const followed = checks(results, /\[torch\]|nvidia smi/);
-  expect(followed.map(each => each.outcome)).toEqual(Array(10).fill('passed'));
+  expect(followed.map(each => each.outcome).sort()).toEqual([
+    ...Array<string>(10).fill('passed'),
+    ...Array<string>(3).fill('skipped')
+  ]);
 });
 
 test('a wrong answer and an abort fail their own checks, and no others', async () => {

@@ -35,5 +35,6 @@ const ofTorch = readdirSync(join(root, tests, 'libraries'))
 await run(python, [
   ...['-m', 'pytest', '-n2', '--dist=loadfile'],
   ...[`${tests}/failures/test_framework_fixes.py`, ...ofTorch],
+  `${tests}/test_docs.py::test_the_examples_run[docs/pytorch.md]`,
   ...process.argv.slice(2)
 ]);

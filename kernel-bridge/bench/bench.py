@@ -10,8 +10,8 @@ import fit
 import handles
 import multigrid
 import numpy as np
-import scipy
 import pytorch
+import scipy
 import speed
 import sweep
 import threadpoolctl

@@ -30,7 +30,8 @@ export const PARTS: readonly IPart[] = [
     does: "takes the GPU's memory, and follows the failures in real kernels",
     files: [
       'python/tests/gpu/test_gpu_threads.py',
-      'gpu-kit/checks/test_stories.py'
+      'gpu-kit/checks/test_stories.py',
+      'gpu-kit/checks/test_frameworks_calls.py'
     ],
     seconds: 180
   },

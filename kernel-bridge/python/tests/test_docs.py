@@ -1,5 +1,6 @@
 """The manual's Python examples run as written, and what it points to exists."""
 
+import importlib.util
 import json
 import re
 from pathlib import Path
@@ -32,6 +33,7 @@ CONTEXTS = {
     "README.md": (SYSTEM, SOLVED),
     "docs/deployment.md": ("", "len(workers) == 2 and peaks == sorted(peaks, reverse=True)"),
     "docs/jax.md": (SYSTEM + IN_JAX, f"{SOLVED} and slope.shape == data.shape"),
+    "docs/pytorch.md": ("", "error < 0.02 and (2 * slopes == torch.eye(3)).all() and u[0] == 0.25"),
     "docs/routing.md": (SYSTEM, f"{SOLVED} and np.allclose(A.T @ y, c)"),
 }
 
@@ -47,6 +49,8 @@ def anchors(path):
 
 @pytest.mark.parametrize("page", sorted({*filter(examples, PAGES), *CONTEXTS}))
 def test_the_examples_run(kernel, page):
+    if "torch" in page and not importlib.util.find_spec("torch"):
+        pytest.skip("PyTorch is absent.")
     given, outcome = CONTEXTS.get(page, ("", None))
     for source in [given, *examples(page)]:
         run = kernel.run(source)
