@@ -72,6 +72,7 @@ class Guards:
         self._stand_ins: dict[int, Function] = {}
         #: The operators' guards made so far, which others may have saved and put back since.
         self._made: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._product: object = None
         self._guard_of = functools.lru_cache(64)(functools.partial(_guard, library))
 
     def patches(self) -> list[Patch]:
@@ -100,6 +101,7 @@ class Guards:
                 delattr(self._type, attribute)
                 if getattr(self._type, attribute, None) is not method.__wrapped__:
                     setattr(self._type, attribute, method.__wrapped__)
+        self._product = getattr(self._type, "__matmul__", None)
 
     def _stand_in(self, function: Any) -> Function | None:
         found = self._stand_ins.get(id(function))
@@ -116,6 +118,6 @@ class Guards:
 
     def _left_operand(self, array: Any, scope: scopes.Scope) -> Any:
         """Guard again, if the running cell has replaced the operator."""
-        if self._is_on and type(array).__matmul__ not in self._made:
+        if self._is_on and type(array).__matmul__ is not self._product:
             self.is_on = True
         return array
