@@ -73,6 +73,23 @@ test('a renamed holder has one name, and is blamed after it has gone', async ({
     page.getByRole('list', { name: 'Recent fallbacks' }).getByRole('listitem')
   ).toHaveText([/2 calls to OpenBLASCUDA: A handle could not be created/]);
 
+  await runCell(
+    page,
+    `%%linalg
+import jax
+a = jax.numpy.eye(2)
+def fail(*operands):
+    raise jax.errors.JaxRuntimeError("INTERNAL: Failed to initialize BLAS support")
+type(a).__matmul__ = fail
+a @ a`
+  );
+  const fallbacks = page.getByRole('list', { name: 'Recent fallbacks' });
+  await expect(fallbacks.getByRole('listitem').first()).toContainText(
+    /jax.numpy.matmul.*training.ipynb held 3.9 GiB/
+  );
+  await fallbacks.scrollIntoViewIfNeeded();
+  await picture(page, 'redone-on-the-cpu');
+
   await itemIn(page, 'Holders', 'training.ipynb')
     .getByRole('button', { name: 'Shut down' })
     .click();

@@ -524,6 +524,7 @@ class CallStatus(TypedDict):
     backend: str
     reason: str | None
     passed: NotRequired[Sequence[CallStatusPassedItem]]
+    holders: NotRequired[str | None]
     at: NotRequired[float]
     isFallback: NotRequired[bool]
     solved: NotRequired[Solved]
@@ -548,6 +549,7 @@ class Fallback(TypedDict):
     backend: str
     reason: str | None
     passed: NotRequired[Sequence[FallbackPassedItem]]
+    holders: NotRequired[str | None]
     at: float
     isFallback: NotRequired[bool]
     solved: NotRequired[Solved]

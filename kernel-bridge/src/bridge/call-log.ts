@@ -34,7 +34,8 @@ export class CallLog {
       function: call.function,
       mode: call.mode,
       backend: 'kernel',
-      reason: [call.reason, holders].filter(Boolean).join('\n'),
+      reason: call.reason,
+      holders,
       passed: [],
       at: Date.now(),
       isFallback: true

@@ -86,6 +86,8 @@ export const CallStatus = z.object({
   passed: z
     .array(z.object({ backend: z.string(), problem: AnyProblem }))
     .optional(),
+  /** Who held the GPU, where a framework's own call failed there. */
+  holders: z.string().nullish(),
   /** Like all times here, in milliseconds since 1970. */
   at: z.number().optional(),
   /** In `auto`, passing over a back end that the machine lacks is none. */

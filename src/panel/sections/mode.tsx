@@ -181,7 +181,15 @@ function Fallbacks(props: {
       <h3 className="jp-LinalgBridge-subtitle">{title}</h3>
       <ul className="jp-LinalgBridge-list" aria-label={title}>
         {fallbacks.map(
-          ({ function: name, backend, reason, passed = [], at, count }) => (
+          ({
+            function: name,
+            backend,
+            reason,
+            holders,
+            passed = [],
+            at,
+            count
+          }) => (
             <li key={[name, backend, reason].join()}>
               <Fold
                 heading={
@@ -203,6 +211,7 @@ function Fallbacks(props: {
                         )
                       ])}
                     />
+                    <Detail text={holders} />
                     {passed.map(({ backend: from, problem: { cause } }) => (
                       <Detail
                         key={from}

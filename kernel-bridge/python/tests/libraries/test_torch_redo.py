@@ -178,5 +178,5 @@ def test_the_report_the_panel_and_the_card_name_the_holder(simulator, tmp_path):
         (shown,) = kernel.value("linalg_bridge.status()['fallbacks']")
     assert run.status == "ok", run.traceback
     assert f"(process {holder}) holds 3.9 GiB" in run.card["summary"]
-    for said in (run.reports[0]["calls"][0]["why"], shown["reason"]):
+    for said in (run.reports[0]["calls"][0]["why"], shown["holders"]):
         assert f"(process {holder}) held 3.9 GiB" in said
