@@ -223,8 +223,8 @@ class Session:
             connection.memory.release()
 
     def _warm(self, request: Request) -> None:
-        # The next call meets the same failure, and reports it.
-        with contextlib.suppress(BridgeError), self._turn() as connection:
+        # The next call meets the same failure, and reports it. An exit closes the channel under us.
+        with contextlib.suppress(BridgeError, OSError, ValueError), self._turn() as connection:
             self._prepare(connection, request, 0)
         self._served.setdefault(request.key, False)
 

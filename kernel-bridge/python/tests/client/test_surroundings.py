@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +115,16 @@ def test_an_interrupted_explanation_leaves_no_zombie(python, program, tmp_path):
     )
     assert "interrupted" in printed
     assert printed.endswith("[]\n")
+
+
+def test_a_script_that_ends_while_the_bridge_starts_prints_nothing():
+    script = (
+        "import numpy, linalg_bridge, scipy.sparse.linalg as spla, support\n"
+        "with linalg_bridge.route():\n"
+        "    spla.spsolve(support.poisson(100), numpy.ones(10_000))"
+    )
+    folder = Path(__file__).parents[1]
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=folder, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")

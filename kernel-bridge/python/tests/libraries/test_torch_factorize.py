@@ -10,7 +10,7 @@ from linalg_bridge import factorize
 from support import poisson, random_array, regular
 
 torch = pytest.importorskip("torch")
-from torch.autograd import gradcheck, gradgradcheck  # noqa: E402
+from torch.autograd import forward_ad, gradcheck, gradgradcheck  # noqa: E402
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse (CS. tensor support|invariant)")
 
@@ -89,6 +89,18 @@ def test_one_compiled_graph_serves_any_factorization(backend):
             np.testing.assert_allclose(a @ (a @ each.detach().numpy()), u.detach(), atol=1e-9)
 
 
+def test_a_compiled_module_may_change_its_factorization():
+    class Step(torch.nn.Module):
+        def forward(self, b):
+            return self.lu.solve(b)
+
+    step = Step()
+    compiled = torch.compile(step, fullgraph=True, backend="aot_eager")
+    for scale in range(1, 12):
+        step.lu = factorize(scale * DENSE)
+        torch.testing.assert_close(scale * DENSE @ compiled(DENSE[0]), DENSE[0])
+
+
 def test_compiled_transforms_and_a_compiled_gradient_of_the_matrix():
     a, b = DENSE.clone().requires_grad_(), random((3, 4))
     lu = factorize(a)
@@ -103,6 +115,8 @@ def test_errors():
             factorize(a)
     with pytest.raises(ValueError, match="square"):
         factorize(torch.ones(2, 3).to_sparse())
+    with forward_ad.dual_level(), pytest.raises(TypeError, match="reverse mode"):
+        factorize(forward_ad.make_dual(DENSE, DENSE))
     lu = factorize(DENSE)
     with pytest.raises(ValueError, match=r"shape \(4,\)"):
         lu.solve(torch.ones(3))

@@ -143,6 +143,38 @@ def test_other_uses_of_the_matrix_keep_their_share_of_the_gradient():
     assert of_a.layout == torch.sparse_csr
 
 
+FORMS = {
+    "compliance": lambda v, b: (u := SOLVERS[1](a := coo(v), b)).T @ (a @ u),
+    "a mass matrix": lambda v, b: SOLVERS[1](coo(1 + v), coo(v * v) @ b),
+    "rebuilt": lambda v, b: SOLVERS[1](
+        torch.sparse_coo_tensor((a := coo(v).coalesce()).indices(), a.values() ** 2), b
+    ),
+    "the values of CSR": lambda v, b: SOLVERS[1](csr(torch.cat([v[:1], csr(v).values() ** 2])), b),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_second_derivatives_pass_the_other_sparse_steps_that_lead_to_a_solve(name):
+    inputs = (random(6) / 9 + 2).requires_grad_(), random((3, 1)).requires_grad_()
+    with route():
+        assert gradcheck(FORMS[name], inputs)
+        assert gradgradcheck(FORMS[name], inputs)
+
+
+def test_what_cannot_follow_the_matrix_says_so():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    values, b = random(6) / 9 + 2, random(3)
+    matrix = coo(values)
+    with route():
+        with pytest.raises(NotImplementedError, match="can vary b"):
+            torch.func.grad(lambda v: torch.linalg.solve(coo(v), v[:3]).sum())(values)
+        with pytest.raises(NotImplementedError, match="cannot be traced"):
+            make_fx(lambda b: torch.linalg.solve(matrix, b))(b)
+        inverse = torch.func.jacrev(lambda b: torch.linalg.solve(coo(values), b))(b)
+    torch.testing.assert_close(inverse, matrix.to_dense().inverse())
+
+
 def test_a_large_gradient_is_never_dense():
     """It would take 8 TB."""
     a = poisson(10**6, 1) + sp.eye_array(10**6)
@@ -219,6 +251,7 @@ SINGULAR = {
     "equal rows": np.ones((3, 3)),
     "up to rounding": np.arange(1, 10).reshape(3, 3) / 10,
     "no boundary": floating(40),
+    "no boundary, in single": floating(30).astype(np.float32),
     "a floating part": sp.block_diag([poisson(9), (1 + 2j) * floating(9)]),
 }
 REGULAR = {
@@ -245,6 +278,12 @@ def test_a_sound_matrix_is_not_called_singular(name):
     with route():
         x = torch.sparse.spsolve(tensor(a), torch.tensor(b)).numpy()
     assert (abs(a @ x - b) <= 1e-9 * (abs(a) @ abs(x))).all()
+
+
+def test_a_long_chain_in_single_precision_is_sound():
+    with route("kernel"):
+        x = torch.sparse.spsolve(tensor(poisson(99_999, 1).astype(np.float32)), torch.ones(99_999))
+    assert float(x[0]) == pytest.approx(99_999 / 2, rel=1e-6)
 
 
 def test_nan_goes_through_and_nothing_is_solved_for_nothing():

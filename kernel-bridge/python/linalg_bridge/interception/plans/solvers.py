@@ -4,6 +4,8 @@ import os
 import weakref
 from typing import Protocol
 
+import numpy as np
+
 from ...client.operands import Array
 
 
@@ -15,11 +17,14 @@ class Solver(Protocol):
 _living: weakref.WeakValueDictionary[int, Solver] = weakref.WeakValueDictionary()
 
 
-def number(solver: Solver) -> int:
-    """It is random, so that a program from another process finds no solver, and not a wrong one."""
+def number(solver: Solver) -> Array:
+    """It is random, so that a program from another process finds no solver, and not a wrong one.
+
+    A compiler takes an array for an input, where it would compile anew for each integer.
+    """
     drawn = int.from_bytes(os.urandom(7))
     _living[drawn] = solver
-    return drawn
+    return np.array([drawn], np.int64)
 
 
 def numbered(drawn: int) -> Solver | None:

@@ -1,8 +1,8 @@
 """Getting a gradient from a sparse matrix back to what it was made from.
 
 PyTorch's constructors of CSR and CSC make it dense on the way, which for 64,000 unknowns takes
-33 GB. That of COO drops second derivatives, and a CSC leaf cannot take a gradient at all. Where
-such a step leads to one of our solves, hooks on it put that right.
+33 GB. That of COO drops second derivatives, as ``values()`` does, and a CSC leaf cannot take a
+gradient at all. Where such a step leads to one of our solves, hooks on it put that right.
 """
 
 import functools
@@ -11,11 +11,17 @@ from typing import Any
 import torch
 from torch.utils._pytree import tree_map_only
 
-from .patterns import LAYOUTS, Pattern, entries_at
+from .patterns import LAYOUTS, Pattern, entries_at, matrix_of
 
 _CONSTRUCTORS = ("SparseCompressedTensorBackward0", "SparseCooTensorWithDimsAndTensorsBackward0")
 _SEEN = "linalg_bridge"
 aten = torch.ops.aten
+
+
+def _is_matrix(tensor: Any) -> bool:
+    if tensor is None or tensor.ndim != 2:
+        return False
+    return tensor.layout is torch.strided or (tensor.layout in LAYOUTS and not tensor.dense_dim())
 
 
 class _Gradient(torch.Tensor):  # type: ignore[misc]
@@ -37,7 +43,7 @@ class _Gradient(torch.Tensor):  # type: ignore[misc]
                 torch.zeros((), dtype=first.dtype, device=first.device).expand(first.shape),
                 first.step,
             )
-        if isinstance(first, cls) and operator is aten.sparse_mask.default:
+        if isinstance(first, cls) and operator is aten.sparse_mask.default and _is_matrix(args[1]):
             first.step.built = args[1].detach()
             return first.step.built.clone()
         args, kwargs = tree_map_only(cls, cls.real, (args, kwargs or {}))
@@ -54,7 +60,7 @@ class _Step:
 
     def before(self, gradients: tuple[Any]) -> tuple[Any] | None:
         (self.gradient,), self.built = gradients, None
-        if self.gradient is None or self.gradient.layout not in LAYOUTS:
+        if not _is_matrix(self.gradient):
             return None
         return (_Gradient.like(self.gradient.detach(), self),)
 
@@ -75,20 +81,28 @@ def _accumulate(leaf: Any, gradients: tuple[Any]) -> tuple[None] | None:
     return (None,)
 
 
-def mend_history(values: Any, shape: tuple[int, ...]) -> None:
-    """Hook the steps that a matrix's values come from, through sums, multiples and the like."""
-    pending = [each for each, _ in values.grad_fn.next_functions]
+def _after_values(results: tuple[Any], gradients: tuple[Any]) -> tuple[Any] | None:
+    (matrix,), (values,) = results, gradients
+    if not (torch.is_grad_enabled() and _is_matrix(matrix)):
+        return None
+    pattern = Pattern(matrix)
+    return (matrix_of(values, pattern),) if pattern.places is None else None
+
+
+def mend_history(*tensors: Any) -> None:
+    """Each step is looked at once, however many solves it leads to."""
+    pending = [each.grad_fn for each in tensors]
     while pending:
         node = pending.pop()
-        is_matrix = node and any(tuple(each.shape) == shape for each in node._input_metadata)
-        if not is_matrix or _SEEN in node.metadata:
+        if node is None or _SEEN in node.metadata:
             continue
         node.metadata[_SEEN] = True
         if node.name() in _CONSTRUCTORS:
             step = _Step()
             node.register_prehook(step.before)
             node.register_hook(step.after)
+        elif node.name() == "ValuesBackward0":
+            node.register_hook(_after_values)
         elif hasattr(node, "variable") and node.variable.layout is torch.sparse_csc:
             node.register_prehook(functools.partial(_accumulate, node.variable))
-        else:
-            pending += [each for each, _ in node.next_functions]
+        pending += [each for each, _ in node.next_functions]

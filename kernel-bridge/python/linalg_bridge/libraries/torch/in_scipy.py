@@ -43,11 +43,7 @@ class Factors:
             return after[:, np.newaxis] * x
 
     def _has_null_vector(self) -> bool:
-        """Rounding seldom leaves a pivot of exactly zero.
-
-        By Oettli and Prager, a vector that every row cancels up to rounding proves the matrix
-        that near to a singular one. Unlike a large condition number, no sound matrix has one.
-        """
+        """Rounding seldom leaves a pivot of exactly zero."""
         matrix, sizes = self._matrix, abs(self._matrix)
         vector = np.random.default_rng(0).uniform(1, 2, matrix.shape[0]).astype(matrix.dtype)
         with np.errstate(all="ignore"):
@@ -56,11 +52,22 @@ class Factors:
             for _ in range(3):
                 vector = self._lu.solve(signs * (sizes @ abs(vector)))
                 vector /= abs(vector).max()
-        # Outside a part that floats, a null vector has zeros, and this has rounding.
-        trials = (np.where(abs(vector) > floor, vector, 0) for floor in (0, 1e-12, 1e-8))
-        return bool(np.isfinite(vector).all()) and any(
-            (abs(matrix @ each) <= _ROUNDING * (sizes @ abs(each))).all() for each in trials
-        )
+        return is_null_vector(matrix, vector, _ROUNDING)
+
+
+def is_null_vector(matrix: Any, vector: Array, rounding: float) -> bool:
+    """Whether every row cancels it up to that share of its terms.
+
+    By Oettli and Prager, so small a change of the entries then makes the matrix singular.
+    Unlike a large condition number, that blames no matrix for its scaling.
+    """
+    sizes, largest = abs(matrix), abs(vector).max()
+    # Outside a part that floats, a null vector has zeros, and this has rounding.
+    floors = (0, 1e-12, 1e-8, 1e-4)
+    trials = (np.where(abs(vector) > floor * largest, vector, 0) for floor in floors)
+    return bool(0 < largest < np.inf) and any(
+        (abs(matrix @ each) <= rounding * (sizes @ abs(each))).all() for each in trials
+    )
 
 
 def _equilibrate(matrix: Any) -> tuple[Array, Array]:

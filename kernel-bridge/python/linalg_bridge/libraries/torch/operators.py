@@ -22,7 +22,7 @@ from .systems import System
 _MOST_PRODUCTS = 2**24
 
 _library = torch.library.Library("linalg_bridge", "DEF")
-_library.define("ticket(SymInt number) -> Tensor")
+_library.define("ticket(Tensor number) -> Tensor")
 #: Both solve along the first axis. `values` and `indices` are the matrix, where it is known.
 _SOLVE = "(Tensor b, Tensor ticket, Tensor? values, Tensor? indices, bool adjoint) -> Tensor"
 _library.define(f"solve{_SOLVE}")
@@ -40,9 +40,9 @@ def _solver(number: int) -> solvers.Solver:
     raise RuntimeError("The factorization that this solve needs no longer exists.")
 
 
-def _ticket(number: int) -> Any:
-    memory = np.array([number]).view(_Ticket)
-    memory.solver = _solver(number)
+def _ticket(number: Any) -> Any:
+    memory = np.array([int(number)]).view(_Ticket)
+    memory.solver = _solver(int(number))
     return torch.from_numpy(memory)
 
 
@@ -126,9 +126,7 @@ _library.impl("ticket", kernel(_ticket), "CompositeExplicitAutograd")
 _library.impl("solve_on_host", kernel(_solve_on_host), "CompositeExplicitAutograd")
 for _key in ("CompositeImplicitAutograd", "FuncTorchDynamicLayerFrontMode"):
     _library.impl("solve", kernel(lambda *inputs: _Solve.apply(*inputs)), _key)
-torch.library.register_fake(
-    ops.ticket.default, lambda number: torch.empty(1, dtype=torch.int64, device="cpu"), lib=_library
-)
+torch.library.register_fake(ops.ticket.default, lambda number: number.new_empty(1), lib=_library)
 torch.library.register_fake(
     ops.solve_on_host.default, lambda b, *rest: b.new_empty(b.shape), lib=_library
 )

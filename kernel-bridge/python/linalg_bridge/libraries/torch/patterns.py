@@ -139,3 +139,7 @@ def entries_of(matrix: Any) -> tuple[Pattern, Any]:
 
 def entries_at(matrix: Any, pattern: Pattern) -> Any:
     return _Read.apply(matrix, pattern, False)
+
+
+def matrix_of(values: Any, pattern: Pattern) -> Any:
+    return _Filled.apply(values, pattern, pattern.layout)

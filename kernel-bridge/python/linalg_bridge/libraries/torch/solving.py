@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 import torch
+from torch._C import _functorch
 
 from ...interception.origin import Origin
 from ...interception.plans import solvers
@@ -23,17 +24,39 @@ _TYPES = {
 
 def solve(function: str, A: Any, B: Any, left: bool) -> Any:
     with untransformed():
+        A = _constant(function, A)
         if fault := _fault_in(A) or _mismatch(A, B, left):
             raise RuntimeError(f"{function}: {fault}")
         if A.is_meta:
             return torch.empty_like(B)
         pattern, values = _entries(A)
-        system = System(_on_host(pattern, in_double(values)), function, Origin.here())
-        matrix = ops.ticket(solvers.number(system)), values, pattern.indices
+        if not _functorch.is_functorch_wrapped_tensor(B):
+            mend_history(B)
+        on_host, rounding = _on_host(pattern, in_double(values)), torch.finfo(A.dtype).eps
+        system = System(on_host, function, Origin.here(), rounding)
+        matrix = ops.ticket(torch.from_numpy(solvers.number(system))), values, pattern.indices
     axis = _axis_of(B, left)
     b = B.movedim(axis, 0)
     x = ops.solve(b, *matrix, False) if left else _transposed(b, *matrix)
     return x.movedim(0, axis) if axis else x
+
+
+def _constant(function: str, A: Any) -> Any:
+    """It is factored at once, so no transform or trace could follow its values."""
+    keys = torch._C._TorchDispatchModeKey
+    if any(torch._C._get_dispatch_mode(key) for key in (keys.PROXY, keys.FAKE)):
+        raise NotImplementedError(
+            f"{function}: A sparse solve cannot be traced. Call linalg_bridge.factorize(A) "
+            "beforehand, and trace its solve."
+        )
+    while _functorch.is_functorch_wrapped_tensor(A):
+        if A.requires_grad or _functorch.is_batchedtensor(A):
+            raise NotImplementedError(
+                f"{function}: vmap and torch.func can vary b, and not a sparse A. Differentiate "
+                "by A with backward() or torch.autograd.grad."
+            )
+        A = _functorch.get_unwrapped(A)
+    return A
 
 
 def _axis_of(B: Any, left: bool) -> int:
@@ -71,8 +94,7 @@ def _mismatch(A: Any, B: Any, left: bool) -> str | None:
 
 def _entries(A: Any) -> tuple[Pattern, Any]:
     pattern, values = entries_of(A)
-    if values.requires_grad:
-        mend_history(values, pattern.shape)
+    mend_history(values)
     return pattern, values
 
 
@@ -86,10 +108,12 @@ def _on_host(pattern: Pattern, values: Any) -> Any:
 
 def to_factor(A: Any) -> tuple[Any, Any]:
     """The matrix on the host, and its values and indices if gradients are to reach them."""
-    if torch._C._functorch.is_functorch_wrapped_tensor(A):
+    if _functorch.is_functorch_wrapped_tensor(A):
         raise TypeError("factorize needs the values of A. Factor A outside vmap and torch.func.")
     with untransformed():
         if A.layout is torch.strided:
+            if torch.autograd.forward_ad.unpack_dual(A).tangent is not None:
+                raise TypeError("factorize differentiates by A in reverse mode only.")
             if not (A.requires_grad and torch.is_grad_enabled()):
                 return _numbers(A), None
             return _numbers(A), (A.flatten().clone(), torch.ones_like(A).nonzero().T)
@@ -105,7 +129,7 @@ def _numbers(values: Any) -> Any:
     return (values.float() if is_narrow else values).cpu().numpy(force=True)
 
 
-def solve_factored(number: int, kind: str, source: Any, b: Any, trans: str) -> Any:
+def solve_factored(number: Any, kind: str, source: Any, b: Any, trans: str) -> Any:
     """The compiler reads this, so it holds nothing but tensors and operators."""
     if b.layout is not torch.strided:
         raise TypeError("b must be a dense tensor. Convert it with .to_dense().")
@@ -113,5 +137,5 @@ def solve_factored(number: int, kind: str, source: Any, b: Any, trans: str) -> A
     values = indices = None
     if source:
         values, indices = source[0].to(b.device, dtype), source[1].to(b.device)
-    b, matrix = b.to(dtype), (ops.ticket(number), values, indices)
+    b, matrix = b.to(dtype), (ops.ticket(torch.from_numpy(number)), values, indices)
     return _transposed(b, *matrix) if trans == "T" else ops.solve(b, *matrix, trans == "H")

@@ -17,17 +17,19 @@ from ...interception.plans import dense, sparse
 from ...interception.plans.held import HeldSystem
 from ...interception.scope import Scope
 from ...options import Options
-from .in_scipy import Factors
+from .in_scipy import Factors, is_null_vector
 
 
 class System:
     """It factors at its first solve, and keeps the factors for the gradient's.
 
-    `matrix` is canonical CSR or CSC in double precision, and nobody changes it.
+    `matrix` is canonical CSR or CSC in double precision, and nobody changes it. `rounding` is
+    that of the type that it came in.
     """
 
-    def __init__(self, matrix: Any, function: str, origin: Origin) -> None:
+    def __init__(self, matrix: Any, function: str, origin: Origin, rounding: float = 0) -> None:
         self._matrix, self._function, self._origin = matrix, function, origin
+        self._rounding = rounding
         self._is_finite = np.isfinite(matrix.data).all()
         self._held: HeldSystem | None = None
         self._in_kernel: Factors | None = None
@@ -39,6 +41,11 @@ class System:
         if b.size and finite.any():
             columns = slice(None) if finite.all() else finite
             x[:, columns] = self._solve(b[:, columns].astype(x.dtype, copy=False), trans)
+            # Rounded to single precision, a singular matrix is a sound one to a solver in double.
+            if self._rounding > np.finfo(float).eps and trans == "N":
+                largest = x[:, np.nanargmax(abs(x).max(axis=0))]
+                if is_null_vector(self._matrix, largest, self._rounding):
+                    raise singular(self._function)
         return x
 
     def _solve(self, b: Array, trans: str) -> Array:
