@@ -70,6 +70,7 @@ export class Environment {
   readonly folder = newFolder('environment');
   readonly prefix = join(this.folder, 'prefix');
   readonly bin = join(this.prefix, 'bin');
+  readonly lab = ['jupyter-lab', '--allow-root'];
   readonly variables = {
     ...process.env,
     ...privateFolders(),

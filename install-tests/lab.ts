@@ -28,9 +28,11 @@ export async function startLab([program, ...args], options) {
     {
       ...options,
       env: { ...options.env, JUPYTER_TOKEN: token },
-      stdio: ['ignore', 'ignore', 'inherit']
+      // Under Wine, Python cannot start with a file for its output.
+      stdio: ['ignore', 'ignore', 'pipe']
     }
   );
+  server.stderr.pipe(process.stderr, { end: false });
   const ended = once(server, 'exit');
   const stop = () => (server.kill(), ended);
   const url = `http://127.0.0.1:${port}`;

@@ -16,6 +16,8 @@ export default defineConfig({
   projects: [
     { name: 'demo', testMatch: 'demo.spec.ts', timeout: 5 * MINUTE },
     { name: 'wheel', testMatch: 'wheel.spec.ts' },
+    { name: 'windows', testMatch: 'windows.spec.ts' },
+    { name: 'windows-bench', testMatch: 'windows.bench.ts' },
     { name: 'gpu-kit', testMatch: 'gpu-kit.spec.ts' },
     { name: 'matrix', testMatch: 'matrix.spec.ts' },
     { name: 'binder', testMatch: 'demo.spec.ts', use: { host: 'binder' } },

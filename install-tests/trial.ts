@@ -13,7 +13,7 @@ import {
 } from '../ui-tests/helpers';
 import { runCells, startLab } from './lab';
 
-const CELLS = {
+export const CELLS = {
   system: `import sys, numpy as np, scipy.sparse as sp
 from scipy.sparse.linalg import spsolve
 line = sp.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(40, 40))
@@ -47,7 +47,7 @@ export async function withNotebook(
     join(server.folder, 'trial.ipynb'),
     JSON.stringify(notebook)
   );
-  const lab = await startLab(['jupyter-lab', '--allow-root'], {
+  const lab = await startLab(server.lab, {
     cwd: server.folder,
     env: server.variables
   });

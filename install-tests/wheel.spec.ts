@@ -43,6 +43,12 @@ test('it carries koffi for each platform, and the licences', () => {
       );
     }
   }
+  for (const system of ['win32_x64', 'darwin_arm64', 'darwin_x64']) {
+    const folder = `node_modules/@koromix/koffi-${system.replace('_', '-')}`;
+    expect(fs.existsSync(join(bundle, folder, system, 'koffi.node'))).toBe(
+      true
+    );
+  }
   const licences = fs.readFileSync(
     join(bundle, 'THIRD-PARTY-LICENSES.txt'),
     'utf8'

@@ -1,7 +1,7 @@
 /** Build what is out of date, or with `--afresh` all that a package carries. Needs no Python. */
 import { join } from 'node:path';
 
-import { labextension, pythonPackage, root, run } from './project.mjs';
+import { labextension, npm, pythonPackage, root, run } from './project.mjs';
 import { step } from './step.mjs';
 
 const force = process.argv.includes('--afresh');
@@ -14,7 +14,7 @@ await step(
     output: join(root, 'node_modules'),
     stamp: 'npm'
   },
-  () => run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'])
+  () => run(...npm('ci', '--include=dev', '--no-audit', '--no-fund'))
 );
 
 await step(
@@ -30,7 +30,7 @@ await step(
     stamp: 'bridge',
     force
   },
-  () => run('npm', ['run', '-s', 'build:bridge'])
+  () => run(...npm('run', '-s', 'build:bridge'))
 );
 
 await step(
@@ -45,5 +45,5 @@ await step(
     stamp: 'extension',
     force
   },
-  () => run('npm', ['run', '-s', 'build:extension'])
+  () => run(...npm('run', '-s', 'build:extension'))
 );

@@ -6,9 +6,24 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 export const venv = join(root, '.venv');
-export const python = join(venv, 'bin', 'python');
+const isWindows = process.platform === 'win32';
+const venvPrograms = join(venv, isWindows ? 'Scripts' : 'bin');
+/** @type {(name: string) => string} */
+export const inVenv = name =>
+  join(venvPrograms, isWindows ? `${name}.exe` : name);
+export const python = inVenv('python');
 export const pythonPackage = join(root, 'kernel-bridge/python/linalg_bridge');
 export const labextension = join(pythonPackage, 'labextension');
+
+/**
+ * On Windows npm is a batch file, which only `cmd` can run.
+ *
+ * @param {string[]} args
+ * @returns {[string, string[]]}
+ */
+export function npm(...args) {
+  return isWindows ? ['cmd.exe', ['/d', '/c', 'npm', ...args]] : ['npm', args];
+}
 
 /**
  * Run a program at the root, with the project's own tools first on the PATH.
@@ -20,7 +35,7 @@ export const labextension = join(pythonPackage, 'labextension');
  * @returns {Promise<void>}
  */
 export async function run(program, args, environment = {}) {
-  const tools = [join(venv, 'bin'), join(root, 'node_modules', '.bin')];
+  const tools = [venvPrograms, join(root, 'node_modules', '.bin')];
   const child = spawn(program, args, {
     cwd: root,
     stdio: 'inherit',

@@ -1,17 +1,31 @@
 /** Bring the checkout up to date: the build, and `.venv`. */
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 
 import './build.mjs';
-import { labextension, python, pythonPackage, run, venv } from './project.mjs';
+import {
+  inVenv,
+  labextension,
+  python,
+  pythonPackage,
+  root,
+  run,
+  venv
+} from './project.mjs';
 import { step } from './step.mjs';
+
+const installed = join(
+  venv,
+  'share/jupyter/labextensions/jupyterlab-linalg-bridge'
+);
 
 /** @returns {string} */
 function findPython() {
   const names = [
     'python3',
     'python',
+    'py',
     'python3.14',
     'python3.13',
     'python3.12',
@@ -38,21 +52,27 @@ await step(
     stamp: 'python'
   },
   async () => {
-    const installed = join(
-      venv,
-      'share/jupyter/labextensions/jupyterlab-linalg-bridge'
-    );
-    // Unlink first, or pip would uninstall the build through the link.
+    // Were it a link, pip would uninstall the build through it.
     fs.rmSync(installed, { recursive: true, force: true });
-    if (!fs.existsSync(join(venv, 'bin', 'pip'))) {
+    if (!fs.existsSync(inVenv('pip'))) {
       await run(findPython(), ['-m', 'venv', '--clear', venv]);
     }
     const install = ['-m', 'pip', 'install', '--quiet'];
     await run(python, [...install, 'pip>=25.1']);
     await run(python, [...install, '--group', 'dev', '--editable', '.[mkl]']);
-    // With a link, JupyterLab serves each new build with no reinstall.
-    fs.rmSync(installed, { recursive: true });
-    fs.symlinkSync(labextension, installed);
+  }
+);
+
+await step(
+  'Copying the extension into .venv',
+  {
+    inputs: [relative(root, labextension), 'pyproject.toml', 'jupyter-config'],
+    output: installed,
+    stamp: 'copy'
+  },
+  async () => {
+    fs.rmSync(installed, { recursive: true, force: true });
+    fs.cpSync(labextension, installed, { recursive: true });
   }
 );
 

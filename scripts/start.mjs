@@ -11,7 +11,7 @@ const folder = resolve(root, process.env.DEMO_FOLDER || '.demo');
 fs.cpSync(join(root, 'binder'), join(folder, 'binder'), {
   recursive: true,
   force: false,
-  filter: path => /(\/binder|\.ipynb|\.py)$/.test(path)
+  filter: path => /([\\/]binder|\.ipynb|\.py)$/.test(path)
 });
 console.error(
   `» The notebooks are copies, in ${folder}. Delete it to start afresh.`

@@ -12,7 +12,17 @@ const stages = {
     ['ruff', 'format', '--check'],
     ['lint-imports', '--no-cache']
   ],
-  types: [['tsc', '--noEmit'], ['tsc', '--project', 'kernel-bridge'], ['mypy']],
+  types: [
+    ['tsc', '--noEmit'],
+    ['tsc', '--project', 'kernel-bridge'],
+    ['mypy'],
+    [
+      'mypy',
+      '--platform=win32',
+      '--cache-dir=.mypy_cache/win32',
+      '--module=linalg_bridge.platform'
+    ]
+  ],
   vitest: [['vitest', 'run']],
   pytest: [['pytest', '-n2', '--dist=loadfile', '--ignore-glob=*_upstream.py']],
   browser: [['playwright', 'test', '--config', 'ui-tests']],

@@ -1,16 +1,33 @@
 /** Other people's code in the bundle: koffi for each platform, and the licences. */
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 
-import { root } from './project.mjs';
+import { npm, root } from './project.mjs';
 
-const PLATFORMS = ['linux-x64', 'linux-arm64'];
+const PLATFORMS = [
+  'linux-x64',
+  'linux-arm64',
+  'win32-x64',
+  'darwin-arm64',
+  'darwin-x64',
+  'freebsd-x64',
+  'openbsd-x64'
+];
 /** Compiled into koffi's binaries. */
 const KOFFI_PARTS = ['node-addon-api', 'node-api-headers'];
 
 const modules = join(root, 'node_modules');
+
+/**
+ * @param {string} folder
+ * @param {string} name
+ * @returns {{version: string, integrity: string}}
+ */
+function lockedIn(folder, name) {
+  const lock = fs.readFileSync(join(folder, 'package-lock.json'), 'utf8');
+  return JSON.parse(lock).packages[`node_modules/${name}`];
+}
 
 /**
  * npm installs only this machine's binary, so another's is fetched and held to the lock file.
@@ -22,28 +39,31 @@ function obtain(name) {
   if (fs.existsSync(join(modules, name))) {
     return join(modules, name);
   }
-  const lock = fs.readFileSync(join(root, 'package-lock.json'), 'utf8');
-  const { version, integrity } =
-    JSON.parse(lock).packages[`node_modules/${name}`];
+  const { version, integrity } = lockedIn(root, name);
   const cache = join(modules, '.cache', `${name}-${version}`);
   const folder = join(cache, 'package');
   if (!fs.existsSync(folder)) {
     fs.mkdirSync(cache, { recursive: true });
     const draft = fs.mkdtempSync(join(cache, 'draft-'));
-    const pack = [
-      'pack',
-      '--loglevel=error',
+    fs.writeFileSync(join(draft, 'package.json'), '{}');
+    // Only by force does npm install another platform's package.
+    const options = [
+      '--force',
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+      '--package-lock',
       '--prefer-offline',
-      `${name}@${version}`
+      '--loglevel=error'
     ];
-    execFileSync('npm', [...pack, '--pack-destination', draft], { cwd: root });
-    const archive = join(draft, fs.readdirSync(draft)[0]);
-    const digest = createHash('sha512').update(fs.readFileSync(archive));
-    if (`sha512-${digest.digest('base64')}` !== integrity) {
+    execFileSync(
+      ...npm('install', '--prefix=.', ...options, `${name}@${version}`),
+      { cwd: draft }
+    );
+    if (lockedIn(draft, name).integrity !== integrity) {
       throw new Error(`${name}@${version} does not match package-lock.json.`);
     }
-    execFileSync('tar', ['-xzf', archive, '-C', draft]);
-    fs.renameSync(join(draft, 'package'), folder);
+    fs.renameSync(join(draft, 'node_modules', name), folder);
     fs.rmSync(draft, { recursive: true });
   }
   return folder;
@@ -63,7 +83,7 @@ export function copyKoffi(bundle) {
       recursive: true,
       filter: path =>
         fs.statSync(path).isDirectory()
-          ? !/\/koffi\/(doc|lib|vendor)$/.test(path)
+          ? !/[\\/]koffi[\\/](doc|lib|vendor)$/.test(path)
           : /(\.c?js|\.node|package\.json)$/.test(path)
     });
   }

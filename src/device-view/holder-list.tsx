@@ -200,14 +200,14 @@ function whyUnnamed(
     )
   ) {
     return trans.__(
-      'The driver names no process for some of the memory in use, as in containers and WSL.'
+      'The driver names no process for some of the memory in use, as in containers and WSL, and on Windows (WDDM).'
     );
   }
   return gpus.some(({ processes }) =>
     processes.some(({ memory }) => memory === null)
   )
     ? trans.__(
-        'The driver does not say how much each process holds, as in WSL.'
+        'The driver does not say how much each process holds, as on Windows (WDDM) and in WSL.'
       )
     : null;
 }

@@ -7,6 +7,7 @@ import * as z from 'zod';
 
 import { FrameworkUsage } from '../../kernel-bridge/src/protocol/devices';
 import { NotebookMode } from '../settings/values';
+import { programForShell } from '../text/shell';
 
 const IS_LOADED = "__import__('sys').modules.get('linalg_bridge')";
 const IS_FOUND = "__import__('importlib.util').util.find_spec('linalg_bridge')";
@@ -16,7 +17,7 @@ const IS_SHADOWED =
 const HAS_PACKAGE = `(${IS_LOADED} or not ${IS_SHADOWED} and ${IS_FOUND})`;
 const PANEL = "__import__('linalg_bridge.magics').magics.for_panel()";
 const EXPLAINER = "get_ipython().magics_manager.registry.get('ExplainMagics')";
-const PYTHON = "__import__('shlex').quote(__import__('sys').executable)";
+const PYTHON = "__import__('sys').executable";
 const AS_JSON = "__import__('IPython.display').display.JSON";
 const ENVIRON = "__import__('os').environ";
 const NO_PREALLOCATION =
@@ -82,8 +83,9 @@ export async function configure(
     // An exception would replace the user's last one, which `%debug` reads.
     configured: `${AS_JSON}(${request} if ${HAS_PACKAGE} else {})`
   });
-  const python =
-    Executable.safeParse(valueOf(answers.executable)).data?.python ?? 'python';
+  const python = programForShell(
+    Executable.safeParse(valueOf(answers.executable)).data?.python ?? 'python'
+  );
   const answer = Answer.safeParse(answers.configured).data;
   if (answer && 'ename' in answer) {
     return {

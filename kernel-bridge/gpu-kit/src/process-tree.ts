@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { list } from '../../src/platform/linux/libraries';
+import { list } from '../../src/platform/common/folders';
 import { readProcess } from '../../src/platform/linux/processes';
 
 const STACKS_MILLISECONDS = 300;

@@ -296,11 +296,14 @@ class EnvironmentKernel(TypedDict):
     runtimeDir: str
 
 
+Handle = int | str
+
+
 class Environment(TypedDict):
     installation: Installation
     kernel: EnvironmentKernel | None
-    memoryFd: int
-    laneFd: NotRequired[int]
+    memory: Handle
+    laneFd: int | None
 
 
 class Prices(TypedDict):
@@ -833,7 +836,7 @@ class FailedCall(TypedDict):
 
 class HeldCall(TypedDict):
     call: FailedCall
-    descriptor: int
+    memory: Handle
     python: str
     variables: Mapping[str, str]
     token: str | None

@@ -4,7 +4,6 @@ import contextlib
 import functools
 import os
 import re
-import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,14 +13,13 @@ from typing import Any
 from .errors import BridgeError
 from .platform import system
 from .platform.descriptors import above_standard
+from .platform.interface import ENDING_SECONDS, Handle
 from .platform.paths import absolute, with_absolute_paths
 
 BUNDLE = Path(__file__).with_name("bundle")
 #: The server sets this variable, for its kernels, to the folder that holds its own Node.
 SERVER_BIN = "LINALG_BRIDGE_SERVER_BIN"
 OLDEST_NODE = 20
-#: Longer than a program waits for its own children.
-_ENDING_SECONDS = 2
 _GET_NODE = (
     f"Install Node.js {OLDEST_NODE} or later, from nodejs.org or with "
     "`conda install -c conda-forge nodejs`."
@@ -50,8 +48,11 @@ def environment() -> dict[str, str]:
 
 
 @contextlib.contextmanager
-def running(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
+def running(
+    arguments: list[str], *inherited: Handle, **options: Any
+) -> Iterator[subprocess.Popen[Any]]:
     """A child that is ended and reaped with the block. `subprocess` skips that on an interrupt."""
+    options |= system.child_options(*inherited)
     with above_standard():
         process = subprocess.Popen(arguments, env=environment(), **options)
     with process:
@@ -62,7 +63,7 @@ def running(arguments: list[str], **options: Any) -> Iterator[subprocess.Popen[A
                 # Unlike a kill, this lets it reap its own children.
                 process.terminate()
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(_ENDING_SECONDS)
+                    process.wait(ENDING_SECONDS)
             finally:
                 process.kill()
                 process.wait()
@@ -76,9 +77,9 @@ def output_of(arguments: list[str], seconds: float) -> subprocess.CompletedProce
     return subprocess.CompletedProcess(arguments, process.returncode, *printed)
 
 
-def own_folder() -> str:
-    """Where this Python's environment would keep its Node."""
-    return os.path.join(sys.prefix, system.programs_folder)
+def own_folders() -> str:
+    """Where this Python's environment would keep its Node, as a list like the PATH."""
+    return os.pathsep.join(str(Path(sys.prefix, each)) for each in system.program_folders)
 
 
 def _find_node() -> str:
@@ -95,8 +96,9 @@ def _find_node() -> str:
 
 def _candidates() -> Iterator[str]:
     """Node on the PATH, in this environment, and in the Jupyter server's."""
-    for folders in (environment().get("PATH"), own_folder(), os.environ.get(SERVER_BIN, "")):
-        if path := shutil.which("node", path=folders):
+    on_path = environment().get("PATH", os.defpath)
+    for folders in (on_path, own_folders(), os.environ.get(SERVER_BIN, "")):
+        if path := system.find_program("node", folders):
             yield absolute(path)
 
 

@@ -14,7 +14,7 @@ def write(runtime_dir: str, name: str, record: object) -> None:
         descriptor = os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
         with open(descriptor, "w") as draft:
             draft.write(json.dumps(record))
-        os.replace(f"{path}.new", path)
+        system.replace_file(f"{path}.new", path)
 
 
 def read(runtime_dir: str, name: str) -> object:

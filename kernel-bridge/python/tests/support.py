@@ -1,11 +1,13 @@
 """Matrices and assertions that several test files use."""
 
+import os
 import sys
 import time
 import warnings
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import scipy
 import scipy.sparse as sp
@@ -21,6 +23,13 @@ rngs = st.integers(0, 2**16).map(np.random.default_rng)
 
 #: From here on `scipy.linalg` takes stacks, and its `solve` and `inv` are routed.
 SCIPY_IS_BATCHED = np.lib.NumpyVersion(scipy.__version__) >= "1.17.0"
+
+#: The plain POSIX platform is chosen, in place of Linux's own.
+IS_PLAIN = os.environ.get("LINALG_BRIDGE_PLATFORM") == "posix"
+only_on_linux = pytest.mark.skipif(
+    sys.platform != "linux" or IS_PLAIN, reason="It needs Linux's own facilities."
+)
+only_on_windows = pytest.mark.skipif(sys.platform != "win32", reason="It needs Windows.")
 
 without_own_node = pytest.mark.skipif(
     Path(sys.prefix, "bin", "node").exists(), reason="This environment's own Node cannot be hidden."
@@ -137,6 +146,8 @@ def after_mkl():
 
 def is_running(pid):
     """A process shows as a zombie while its other threads are still ending."""
+    if sys.platform != "linux":
+        return psutil.pid_exists(pid)
     try:
         state = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
         return state != "Z" or len(list(Path(f"/proc/{pid}/task").iterdir())) > 1

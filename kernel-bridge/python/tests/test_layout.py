@@ -15,12 +15,12 @@ PACKAGE = Path(linalg_bridge.__file__).parent
 PORTABLE = {
     "os": {
         *("O_APPEND", "O_CREAT", "O_EXCL", "O_TRUNC", "O_WRONLY", "SEEK_END", "SEEK_SET"),
-        *("dup", "dup2", "fdopen", "pathsep", "truncate"),
+        *("defpath", "dup", "dup2", "fdopen", "pathsep", "truncate"),
         *("close", "environ", "ftruncate", "getpid", "lseek", "open", "path"),
         *("replace", "sep", "unlink", "urandom", "write"),
     },
     "mmap": {"ACCESS_READ", "mmap"},
-    "ctypes": {"byref", "c_int"},
+    "ctypes": {"byref", "c_int", "c_size_t", "c_void_p"},
     "platform": {"python_version", "system"},
 }
 SYSTEM_MODULES = {"fcntl", "msvcrt", "pwd", "resource", "select", "signal", "socket"}

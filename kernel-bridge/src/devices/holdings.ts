@@ -80,8 +80,8 @@ export function gatherHoldings(
 function memberOf(pid: number, process: IProcess | null): Member {
   const runs = (script: RegExp): boolean =>
     process?.arguments.some(word => script.test(word)) ?? false;
-  const isBridge = runs(/\/linalg_bridge\/bundle\/bridge\.cjs$/);
-  const isWorker = runs(/\/linalg_bridge\/bundle\/\w+-worker\.cjs$/);
+  const isBridge = runs(/\blinalg_bridge.bundle.bridge\.cjs$/);
+  const isWorker = runs(/\blinalg_bridge.bundle.\w+-worker\.cjs$/);
   return {
     pid,
     role: isBridge ? 'bridge' : isWorker ? 'worker' : 'other',

@@ -1,4 +1,5 @@
 /** Why NVML gives no GPUs, in words. */
+import { ADVICE } from '../platform/libraries';
 import type { Problem } from '../protocol/common';
 import { NVML } from './nvml-declarations';
 
@@ -8,7 +9,7 @@ const COMPARE = 'See whether `nvidia-smi` works in a terminal.';
 export const NO_DRIVER: Problem = {
   cause: 'driver-missing',
   message: 'No NVIDIA driver was found.',
-  fix: "If this machine has an NVIDIA GPU, install NVIDIA's driver, or start its container with `--gpus all`."
+  fix: ADVICE.driver
 };
 
 export const NO_GPU: Problem = {

@@ -2,7 +2,14 @@
 import * as z from 'zod';
 
 import { Operation } from '../operations';
-import { BackendName, Count, Mode, Problem, Solved } from '../protocol/common';
+import {
+  BackendName,
+  Count,
+  Handle,
+  Mode,
+  Problem,
+  Solved
+} from '../protocol/common';
 import { Quote } from '../protocol/cost';
 import { Installation } from '../protocol/installation';
 
@@ -15,10 +22,10 @@ export const Environment = z.object({
   installation: Installation,
   /** `null` outside Jupyter, where no monitor looks for the bridge. */
   kernel: z.object({ id: z.string(), runtimeDir: z.string() }).nullable(),
-  /** The inherited descriptor of the file that holds each call's arrays. */
-  memoryFd: Count,
-  /** That of the kernel's socket to the CPU worker. */
-  laneFd: Count.optional()
+  /** Of the memory that holds each call's arrays. */
+  memory: Handle,
+  /** The inherited descriptor of the kernel's socket to the CPU worker, where it has one. */
+  laneFd: Count.nullable()
 });
 export type Environment = z.infer<typeof Environment>;
 

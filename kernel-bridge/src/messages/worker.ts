@@ -5,6 +5,7 @@ import { Operation } from '../operations';
 import {
   BackendName,
   Count,
+  Handle,
   Phase,
   Problem,
   Progress,
@@ -16,7 +17,7 @@ import { Installation } from '../protocol/installation';
 import { Placement } from '../protocol/placement';
 import { CacheStatus, HandleStatus, Rates } from '../protocol/status';
 
-/** Where a worker finds the kernel's memory file. */
+/** Where a worker inherits the kernel's memory file. */
 export const WORKER_MEMORY_FD = 3;
 /** Where the CPU worker finds its socket from the kernel. */
 export const WORKER_LANE_FD = 5;
@@ -26,6 +27,7 @@ export const WorkerSettings = z.object({
   /** In bytes. */
   cacheBudget: Count,
   installation: Installation,
+  memory: Handle,
   hasLane: z.boolean().optional()
 });
 export type WorkerSettings = z.infer<typeof WorkerSettings>;

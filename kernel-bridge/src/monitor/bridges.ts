@@ -1,6 +1,6 @@
-import { connect, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 
-import { isFromThisHost, SocketFolder } from '../platform/channels';
+import { SocketFolder } from '../platform/channels';
 import type { ActionReply } from '../protocol/events';
 import {
   type Action,
@@ -80,7 +80,7 @@ export class Bridges {
   }
 
   private _connect(folder: SocketFolder, name: string): Promise<void> {
-    const socket = connect(folder.pathOf(name));
+    const socket = folder.connect(name);
     const connection: IConnection = {
       socket,
       latest: null,
@@ -96,11 +96,6 @@ export class Bridges {
         }
         resolve();
       };
-      socket.on('error', ({ code }: NodeJS.ErrnoException) => {
-        if (code === 'ECONNREFUSED' && isFromThisHost(name)) {
-          folder.remove(name);
-        }
-      });
       socket.on('close', () => {
         this._connections.delete(name);
         connection.waiting.forEach(finish => finish());

@@ -1,4 +1,3 @@
-import { renameSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 
 import { newSocketName, SocketFolder } from '../platform/channels';
@@ -23,10 +22,9 @@ export class StatusFeed {
     try {
       this._folder = new SocketFolder(options.runtimeDir);
       this._folder.sweep();
-      // A monitor sweeps a socket that refuses it, so listen before it shows.
-      const draft = this._folder.pathOf(`${this._name}.new`);
-      this._server.listen(draft);
-      renameSync(draft, this._folder.pathOf(this._name));
+      this._folder.listen(this._server, this._name, monitor =>
+        this._accept(monitor)
+      );
     } catch {
       this.dispose();
     }
@@ -92,7 +90,7 @@ export class StatusFeed {
   private readonly _options: StatusFeed.IOptions;
   private readonly _name = newSocketName();
   private readonly _monitors = new Set<Socket>();
-  private readonly _server = createServer(monitor => this._accept(monitor));
+  private readonly _server = createServer();
   private readonly _throttle = new Throttle({
     action: () => this._send([...this._monitors]),
     milliseconds: 100

@@ -1,6 +1,2 @@
 /** Where bridges and monitors meet. */
-export {
-  isFromThisHost,
-  newSocketName,
-  SocketFolder
-} from './linux/socket-folder';
+export { newSocketName, SocketFolder } from './common/socket-folder';

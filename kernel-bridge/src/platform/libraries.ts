@@ -1,14 +1,15 @@
 /** Finding libraries. Nothing is loaded. */
-export { driverFacts } from './linux/driver-facts';
-export { findLibraryIn, libraryFolders } from './linux/named-libraries';
-export {
+import { system } from './current';
+
+export const {
+  ADVICE,
   DRIVER_FILE,
-  LOADER_VARIABLE,
-  NVML_FILE,
-  systemInstall
-} from './linux/names';
-export {
+  driverFacts,
   findCudaSets,
   findDriverLibrary,
+  findLibraryIn,
+  libraryFolders,
+  LOADER_VARIABLE,
+  NVML_FILE,
   predatesCuda13
-} from './linux/nvidia';
+} = system.libraries;

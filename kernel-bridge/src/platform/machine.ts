@@ -1,10 +1,13 @@
 /** The host's memory, processors and folders, and the limits on them. */
-export { CpuLoad } from './linux/cpu-load';
-export { cpuQuota } from './linux/cpu-quota';
-export { sampleHost } from './linux/host';
-export {
+import { system } from './current';
+
+export { CpuLoad } from './common/cpu-load';
+
+export const {
   cacheFolder,
   cpuFlags,
+  cpuQuota,
   gpuDescriptions,
+  sampleHost,
   sharedMemory
-} from './linux/machine';
+} = system.machine;

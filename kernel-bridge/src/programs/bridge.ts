@@ -21,7 +21,7 @@ const CLOSING_MILLISECONDS = 300;
 
 function serve(environment: Environment): void {
   const exit = exitAfterChildren();
-  const { installation, memoryFd, laneFd } = environment;
+  const { installation, memory, laneFd } = environment;
   const { cacheBudget, stepSeconds, gpuIdleSeconds } = readSettings(
     process.env,
     sampleHost().memory.total
@@ -34,14 +34,14 @@ function serve(environment: Environment): void {
     new WorkerProcess({
       script: join(__dirname, `${program}.cjs`),
       settings: { cacheBudget, installation },
-      memoryFd,
+      memory,
       laneFd: lane,
       stepSeconds,
       idleSeconds,
       onEnd: () => feed?.changed()
     });
   const workers = {
-    cpu: worker('cpu-worker', null, laneFd),
+    cpu: worker('cpu-worker', null, laneFd ?? undefined),
     cuda: worker('cuda-worker', gpuIdleSeconds)
   };
   const bridge = new Bridge({

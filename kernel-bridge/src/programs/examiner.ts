@@ -1,26 +1,17 @@
-/** Examines the matrix on its standard input, whose numbers are in descriptor 3. */
-import { fstatSync } from 'node:fs';
+/** Examines the matrix on its standard input. Its argument is the `Handle` of the numbers, as JSON. */
 import { json } from 'node:stream/consumers';
 
 import { examine } from '../failures/matrix/examine';
-import { dieWithParent, map, view } from '../platform/native';
+import { dieWithParent, mapFile, viewsIn } from '../platform/native';
+import { Handle } from '../protocol/common';
 import { Subject } from '../protocol/diagnosis';
 import { writeMessage } from '../system/json-lines';
 
-const MEMORY = 3;
-
 dieWithParent();
-void json(process.stdin).then(subject => {
-  const { size } = fstatSync(MEMORY);
-  const address = size ? map(MEMORY, size) : 0n;
+void json(process.stdin).then(subject =>
   examine(
     Subject.parse(subject),
-    (offset, bytes) => {
-      if (offset + bytes > size) {
-        throw new RangeError('An array lies outside the shared memory.');
-      }
-      return view(address + BigInt(offset), bytes);
-    },
+    viewsIn(mapFile(Handle.parse(JSON.parse(process.argv[2])))),
     progress => writeMessage(process.stdout, progress)
-  );
-});
+  )
+);

@@ -65,3 +65,7 @@ export const RefusalFlags = z.object({
 export type RefusalFlags = z.infer<typeof RefusalFlags>;
 
 export type OnPhase = (phase: Phase, progress?: Progress) => void;
+
+/** What a process opens shared memory by: a descriptor that it has inherited, or else a name. */
+export const Handle = z.union([Count, z.string()]);
+export type Handle = z.infer<typeof Handle>;

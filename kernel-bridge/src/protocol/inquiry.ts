@@ -2,7 +2,7 @@
 import * as z from 'zod';
 
 import { CauseId } from './causes';
-import { Count, Mode } from './common';
+import { Count, Handle, Mode } from './common';
 import { Death } from './death';
 import { MatrixCopy } from './diagnosis';
 import { Fix } from './explanation';
@@ -27,8 +27,8 @@ export type KernelFacts = z.infer<typeof KernelFacts>;
 /** A failed call whose values the kernel will hand over as they are wanted. */
 export const HeldCall = z.object({
   call: FailedCall,
-  /** Of an inherited memory file, into which it copies them. */
-  descriptor: Count,
+  /** Of the memory file into which it copies them. */
+  memory: Handle,
   /** What runs a trial, and the variables that it needs. */
   python: z.string(),
   variables: z.record(z.string(), z.string()),

@@ -2,6 +2,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 
+import type { Handle } from '../protocol/common';
+
 /** A process stuck in a driver may never go. */
 const LONGEST_MILLISECONDS = 1500;
 
@@ -33,4 +35,14 @@ export function exitAfterChildren(): (code: number) => void {
     setTimeout(() => process.exit(exitCode), LONGEST_MILLISECONDS);
     proceed();
   };
+}
+
+/** To share memory with a child: what goes at that place in its `stdio`, and the handle that it gets. */
+export function handOver(
+  handle: Handle,
+  place: number
+): { stdio: number | 'ignore'; handle: Handle } {
+  return typeof handle === 'number'
+    ? { stdio: handle, handle: place }
+    : { stdio: 'ignore', handle };
 }

@@ -1,24 +1,24 @@
 import type { Guard, IBackend } from '../backends/backend';
 import { allocationFailed, returnMemory } from '../backends/memory';
 import {
-  WORKER_MEMORY_FD,
   type WorkerMessage,
   type WorkerRequest,
   type WorkerResult,
   type WorkerSettings
 } from '../messages/worker';
 import { FactorCache } from '../numerics/cache/factor-cache';
+import { Operands } from '../numerics/operands';
 import { watchPhases } from '../numerics/phases';
 import { Refusal } from '../numerics/refusal';
 import { definitionOf } from '../operations';
 import type { ICallContext } from '../operations/support/definition';
+import { followMemory, viewsIn } from '../platform/native';
 import { addressSpaceLeft, isNearLimit } from '../platform/processes';
 import type { BackendName } from '../protocol/common';
 import type { Installation } from '../protocol/installation';
 import type { Placement } from '../protocol/placement';
 import { nativeSeconds } from '../system/native-time';
 import { phaseFilter } from './phase-filter';
-import { SharedMemory } from './shared-memory';
 
 export type BackendFactories = Partial<
   Record<
@@ -36,6 +36,7 @@ export type BackendFactories = Partial<
 export class WorkerService {
   constructor(options: WorkerService.IOptions) {
     this._options = options;
+    this._memory = followMemory(options.settings.memory);
     this._cache = new FactorCache(options.settings.cacheBudget);
     // Under a ulimit, most of the room must stay for the libraries and the running call.
     this._cache.ceiling = Math.floor(addressSpaceLeft() / 4);
@@ -85,7 +86,7 @@ export class WorkerService {
   }
 
   private _contextFor(placement: Placement, isNew = true): ICallContext {
-    const operands = this._memory.operands(isNew);
+    const operands = new Operands(viewsIn(this._memory(isNew)));
     return (this._context = { operands, cache: this._cache, placement });
   }
 
@@ -201,7 +202,7 @@ export class WorkerService {
   >();
   private _doing: string | null = null;
   private readonly _cache: FactorCache;
-  private readonly _memory = new SharedMemory(WORKER_MEMORY_FD);
+  private readonly _memory: ReturnType<typeof followMemory>;
   private readonly _loaded = new Map<string, IBackend>();
 }
 

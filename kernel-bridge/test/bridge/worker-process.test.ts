@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 
 import { WorkerProcess } from '../../src/bridge/supervision/worker-process';
-import { MemoryKills } from '../../src/platform/linux/liveness';
+import { countMemoryKills } from '../../src/platform/linux/liveness';
+import { MemoryKills } from '../../src/platform/processes';
 import { policyOf } from '../../src/protocol/causes';
 
 // A test cannot safely have the system run out of memory, so its worker raises the count.
@@ -13,7 +14,7 @@ function workerOf(script: string, memoryKills?: MemoryKills) {
   return new WorkerProcess({
     script,
     settings: { cacheBudget: 0 },
-    memoryFd: 'ignore',
+    memory: 'none',
     stepSeconds: 30,
     idleSeconds: null,
     onEnd: () => undefined,
@@ -39,7 +40,10 @@ test.each([
       process.kill(process.pid, '${signal}');
     });`
   );
-  const worker = workerOf(script, new MemoryKills(counters));
+  const worker = workerOf(
+    script,
+    new MemoryKills(() => countMemoryKills(counters))
+  );
   const { problem } = await worker.request({ type: 'load' });
   expect(problem.cause).toBe(cause);
   expect(policyOf(problem).raises).toBe(null);

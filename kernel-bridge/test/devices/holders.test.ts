@@ -6,8 +6,14 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 
 import { gpuHolderOf } from '../../src/devices/holders';
 import { visibleDevices } from '../../src/devices/visibility';
-import { CpuLoad } from '../../src/platform/linux/cpu-load';
-import { ProcessTable } from '../../src/platform/linux/process-table';
+import { cpuTicks } from '../../src/platform/linux/machine';
+import {
+  listProcesses,
+  readProcess,
+  usesDriver
+} from '../../src/platform/linux/processes';
+import { CpuLoad } from '../../src/platform/machine';
+import { ProcessTable } from '../../src/platform/processes';
 
 const KERNEL = [
   '/env/bin/python',
@@ -41,7 +47,11 @@ function holderOfLast(...processes) {
       );
     }
   );
-  const table = new ProcessTable(proc);
+  const table = new ProcessTable({
+    listProcesses: () => listProcesses(proc),
+    readProcess: pid => readProcess(pid, proc),
+    usesDriver: pid => usesDriver(pid, proc)
+  });
   table.refresh();
   return gpuHolderOf(processes.length, table);
 }
@@ -146,7 +156,7 @@ describe('visibleDevices', () => {
 
 it("measures the processors' load between readings", () => {
   const file = join(scratch(), 'stat');
-  const load = new CpuLoad(file);
+  const load = new CpuLoad(() => cpuTicks(file));
   const after = ticks => {
     fs.writeFileSync(file, `cpu  ${ticks}\ncpu0 1 1 1 1 1\n`);
     return load.read();

@@ -3,10 +3,7 @@ import { createServer } from 'node:net';
 
 import { describe, expect, it, onTestFinished } from 'vitest';
 
-import {
-  newSocketName,
-  SocketFolder
-} from '../../src/platform/linux/socket-folder';
+import { newSocketName, SocketFolder } from '../../src/platform/channels';
 import { Snapshot } from '../../src/protocol/status';
 import {
   createRuntimeDir,

@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 
 import { Backoff } from '../../src/bridge/supervision/backoff';
-import { MemoryKills } from '../../src/platform/linux/liveness';
+import { countMemoryKills } from '../../src/platform/linux/liveness';
+import { MemoryKills } from '../../src/platform/processes';
 import backoffCases from './backoff.json';
 import killCases from './memory-kills.json';
 
@@ -33,7 +34,7 @@ test.each(killCases.cases)('memory kills: $name', ({ counters, steps }) => {
   onTestFinished(() => fs.rmSync(folder, { recursive: true }));
   const file = join(folder, 'vmstat');
   fs.writeFileSync(file, counters);
-  const kills = new MemoryKills(file);
+  const kills = new MemoryKills(() => countMemoryKills(file));
   kills.reset();
   for (const step of steps) {
     if (step.counters) {

@@ -1,6 +1,7 @@
 """The ``linalg-bridge`` command."""
 
 import argparse
+import io
 import sys
 
 from .. import flags
@@ -42,6 +43,9 @@ def main() -> int:
             running.error(f"{error}\n{flags.describe()}")
         return run(chosen, command)
     arguments = parser.parse_args(words)
+    # A redirected output may have a code page that cannot spell every path.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if arguments.command == "explain":
         return explain(arguments.file, as_json=arguments.json)
     return doctor(as_json=arguments.json, check=arguments.check)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import warnings
@@ -46,10 +47,18 @@ def _library_of(package: Package) -> Any:
         loaded = threadpoolctl.ThreadpoolController().select(user_api="blas")
     # Another package may have brought MKL, so an OpenBLAS wins.
     libraries = loaded.select(internal_api="openblas").lib_controllers or loaded.lib_controllers
-    by_folder = {Path(each.filepath).parent.name: each for each in libraries}
-    # A wheel keeps its own copy in PACKAGE.libs; other builds share the system's.
-    shared = (each for folder, each in by_folder.items() if not folder.endswith(".libs"))
-    return by_folder.get(f"{package}.libs") or next(shared, None)
+    by_folder = {Path(each.filepath).resolve().parent: each for each in libraries}
+    # A wheel keeps its own copy in one of these; other builds share the system's.
+    home = Path(importlib.import_module(package).__path__[0]).resolve()
+    for folder in (home.with_name(f"{package}.libs"), home / ".dylibs"):
+        if known := by_folder.get(folder.resolve()):
+            return known
+        # threadpoolctl goes by the start of a file's name, which some wheels have changed.
+        for path in folder.glob("*openblas*"):
+            with contextlib.suppress(OSError):
+                return threadpoolctl.OpenBLASController(filepath=str(path))
+    wheels = (".libs", ".dylibs")
+    return next((each for at, each in by_folder.items() if not at.name.endswith(wheels)), None)
 
 
 def thread_variables() -> dict[str, str]:

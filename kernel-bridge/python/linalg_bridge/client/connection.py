@@ -11,6 +11,7 @@ from .. import node
 from ..errors import BridgeError
 from ..jupyter import this_kernel
 from ..platform import system
+from ..platform.interface import Handle
 from ..platform.paths import absolute
 from .blas import openblas_of, thread_variables
 from .liveness import STOPPED_SECONDS
@@ -65,11 +66,14 @@ class Connection:
 
     def repeat(self, ticket: bytes, worker: int | None) -> bool:
         """Whether that worker answered the solve that the ticket names."""
-        self._child.write_lane(ticket)
-        while not (reply := self._child.read_lane(_PATIENCE_SECONDS)):
+        lane = self._child.lane
+        if lane is None:
+            return False
+        lane.write(ticket)
+        while not (reply := lane.read(_PATIENCE_SECONDS)):
             # The bridge watches over a worker that it waits for, and knows of its death.
             if self.request({"type": "ping"})["pid"] != worker:
-                self._child.read_lane(0)
+                lane.read(0)
                 return False
         return reply == b"\1"
 
@@ -104,7 +108,7 @@ class Connection:
         return BridgeError("bridge-failed", f"The bridge {ending}.{detail}")
 
 
-def _environment(memory_descriptor: int, lane_descriptor: int) -> protocol.Environment:
+def _environment(memory: Handle, lane: int | None) -> protocol.Environment:
     user = [absolute(site.getuserbase())] if site.ENABLE_USER_SITE else []
     blas = openblas_of("numpy")
     return {
@@ -116,6 +120,6 @@ def _environment(memory_descriptor: int, lane_descriptor: int) -> protocol.Envir
             "openblas": blas["path"] if blas else None,
         },
         "kernel": this_kernel(),
-        "memoryFd": memory_descriptor,
-        "laneFd": lane_descriptor,
+        "memory": memory,
+        "laneFd": lane,
     }

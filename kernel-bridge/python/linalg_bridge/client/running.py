@@ -59,7 +59,7 @@ class Running:
         with contextlib.suppress(OSError):
             if kernel := this_kernel():
                 path = notes.path_of(kernel["runtimeDir"], f"{kernel['id']}.running")
-                self._descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+                self._descriptor = system.open_file(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
                 atexit.register(self._remove, path)
 
     def _remove(self, path: str) -> None:

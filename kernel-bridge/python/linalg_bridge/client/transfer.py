@@ -1,5 +1,6 @@
 """Copying a call's inputs into shared memory, except a matrix that is still there."""
 
+import ctypes
 import itertools
 
 import numpy as np
@@ -44,4 +45,5 @@ def _same_bytes(packed: Array, array: Array) -> bool:
     if (packed.dtype, packed.strides) != (array.dtype, array.strides):
         return False
     # Unlike NumPy's comparisons, this stops at the first difference.
-    return system.same_bytes(packed.ctypes.data, array.ctypes.data, packed.nbytes)
+    starts = (ctypes.c_void_p(each.ctypes.data) for each in (packed, array))
+    return bool(system.c_library().memcmp(*starts, ctypes.c_size_t(packed.nbytes)) == 0)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, cast
 
 from .. import node
 from ..errors import BridgeError
-from ..platform import system
 from ..platform.descriptors import above_standard
 
 if TYPE_CHECKING:
@@ -39,10 +38,10 @@ def ask(inquiry: protocol.Inquiry, call: FailedCall | None = None) -> protocol.A
         try:
             with node.running(
                 node.command("explainer"),
+                *([call.memory.handle] if call else []),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=printed,
-                **system.child_options(*([call.descriptor] if call else [])),
             ) as process:
                 answer = _converse(process, inquiry, call)
         except OSError as error:

@@ -7,10 +7,15 @@ from .interface import System
 
 
 def _this_system() -> System:
-    if sys.platform == "linux":
+    """`kernel-bridge/src/platform/current.ts` makes the same choice."""
+    if sys.platform == "linux" and os.environ.get("LINALG_BRIDGE_PLATFORM") != "posix":
         from .linux import Linux
 
         return Linux()
+    if sys.platform == "win32":
+        from .windows import Windows
+
+        return Windows()
     if os.name == "posix":
         from .posix import Posix
 

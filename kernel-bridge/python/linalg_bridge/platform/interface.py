@@ -1,6 +1,8 @@
 """What the package needs of an operating system."""
 
 import contextlib
+import os
+import shutil
 import subprocess
 from collections.abc import Callable, Iterator
 from types import FrameType
@@ -12,6 +14,18 @@ from ..errors import BridgeError
 KEPT_MEMORY_BYTES = 256 * 2**20
 #: How much of the end of a kernel's stderr is kept.
 KEPT_STDERR_BYTES = 2**14
+#: Longer than a program waits for its own children.
+ENDING_SECONDS = 2
+
+#: What a child opens shared memory by: a descriptor that it inherits, or else a name.
+Handle = int | str
+#: A bridge's command, given its shared memory and the descriptor of its lane, if it has one.
+Command = Callable[[Handle, int | None], list[str]]
+
+
+class MemoryFile(NamedTuple):
+    descriptor: int
+    handle: Handle
 
 
 class SharedMemory(Protocol):
@@ -27,6 +41,16 @@ class SharedMemory(Protocol):
         """Give back every page, and the address space."""
 
 
+class Lane(Protocol):
+    """A second channel, which the bridge hands to its CPU worker."""
+
+    def write(self, data: bytes) -> None:
+        """A few bytes always fit."""
+
+    def read(self, seconds: float) -> bytes:
+        """What comes within so long."""
+
+
 class BridgeProcess(Protocol):
     """A child that shares memory and a channel with us, and that ends when we do."""
 
@@ -36,6 +60,9 @@ class BridgeProcess(Protocol):
     @property
     def memory(self) -> SharedMemory: ...
 
+    @property
+    def lane(self) -> Lane | None: ...
+
     def write(self, data: bytes) -> int:
         """The bytes sent. Raises `BlockingIOError`, or `ConnectionError` if it has gone."""
 
@@ -44,12 +71,6 @@ class BridgeProcess(Protocol):
 
     def is_ready(self, to_write: bool, seconds: float) -> bool:
         """Wait for at most so long until the channel can be written, or else read."""
-
-    def write_lane(self, data: bytes) -> None:
-        """A second channel, which the bridge hands to its CPU worker. A few bytes always fit."""
-
-    def read_lane(self, seconds: float) -> bytes:
-        """What comes there within so long."""
 
     def is_stopped(self) -> bool: ...
 
@@ -75,7 +96,7 @@ class StderrTap(Protocol):
 
 
 class HeldPipe(Protocol):
-    """A named pipe whose unread bytes outlive its writer."""
+    """A named pipe, or a file in its place, whose unread bytes outlive its writer."""
 
     def drain(self) -> bytes: ...
 
@@ -102,25 +123,30 @@ class System:
     runs_bridge = False
     #: Whether it has `tap_stderr` and `hold_pipe`.
     keeps_stderr = False
-    #: The folder of an environment's programs, within its prefix.
-    programs_folder = "Scripts"
+    #: The folders of an environment's programs, within its prefix.
+    program_folders: tuple[str, ...] = ("bin",)
     #: The variable that says where shared libraries are.
-    library_path = "PATH"
+    library_path = "LD_LIBRARY_PATH"
     #: The keys that end what is typed into a terminal.
-    end_of_input = "Ctrl-Z and Enter"
+    end_of_input = "Ctrl-D"
 
     def unsupported(self) -> BridgeError:
-        return BridgeError("platform-unsupported", "The bridge runs only on Linux.")
+        return BridgeError(
+            "platform-unsupported",
+            "The bridge runs only on Linux, macOS, FreeBSD, OpenBSD, and Windows on x86-64.",
+        )
 
-    def start_bridge(
-        self, command: Callable[[int, int], list[str]], variables: dict[str, str]
-    ) -> BridgeProcess:
-        """`command` is told the descriptors of the shared memory and the lane. Raises `OSError`."""
+    def start_bridge(self, command: Command, variables: dict[str, str]) -> BridgeProcess:
+        """Raises `OSError`."""
         raise self.unsupported()
 
-    def child_options(self, *inherited: int, is_detached: bool = False) -> dict[str, Any]:
+    def child_options(self, *inherited: Handle, is_detached: bool = False) -> dict[str, Any]:
         """For `subprocess`. An interrupt that is meant for us does not reach a detached child."""
         return {}
+
+    def find_program(self, name: str, folders: str) -> str | None:
+        """`folders` is a list like the PATH."""
+        return shutil.which(name, path=folders)
 
     def after_fork(self, callback: Callable[[], None]) -> None:
         """Have each forked child call it."""
@@ -131,7 +157,7 @@ class System:
         yield
 
     def signal_name(self, return_code: int) -> str | None:
-        """Of the signal that ended a process, if one did."""
+        """Of the signal or the system's exception that ended a process, if one did."""
         return None
 
     def thread_waits(self) -> Waits:
@@ -146,11 +172,23 @@ class System:
         """How many processes the system has killed for memory so far."""
         return 0
 
-    def memory_file(self, name: str) -> int:
-        """The descriptor of a new file that has no path."""
+    def memory_file(self, name: str) -> MemoryFile:
+        """A new file that goes with its last descriptor."""
         raise self.unsupported()
 
-    def same_bytes(self, address: int, other: int, length: int) -> bool:
+    def open_handle(self, handle: str) -> int:
+        """In a child: a descriptor of the memory file whose handle was its argument."""
+        return int(handle)
+
+    def open_file(self, path: str, flags: int) -> int:
+        """As `os.open`, for bytes. A new file is private, and an open one can be removed."""
+        return os.open(path, flags, 0o600)
+
+    def replace_file(self, draft: str, path: str) -> None:
+        os.replace(draft, path)
+
+    def c_library(self) -> Any:
+        """Through ctypes."""
         raise self.unsupported()
 
     def private_folder(self, runtime_dir: str) -> str:

@@ -57,4 +57,4 @@ def _node_folder() -> str:
     try:
         return os.path.dirname(os.path.abspath(node.command("monitor")[0]))
     except BridgeError:
-        return node.own_folder()
+        return node.own_folders()

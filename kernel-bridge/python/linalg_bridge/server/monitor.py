@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 import itertools
 import json
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 from .. import node
 from ..errors import BridgeError
 from ..platform import system
+from .piped import PipedProcess
 
 if TYPE_CHECKING:
     from .. import _protocol as protocol
@@ -32,14 +32,13 @@ class Monitor:
     def __init__(self, runtime_dir: str) -> None:
         self._runtime_dir = runtime_dir
         self._pace = DEFAULT_PACE_SECONDS
-        self._input: asyncio.StreamWriter | None = None
+        self._process: PipedProcess | None = None
         self._ids = itertools.count()
         self._actions: dict[int, asyncio.Future[protocol.ActionReply | None]] = {}
 
     async def run(self, on_snapshot: Callable[[protocol.Snapshot], None]) -> NoReturn:
         """Run one process until cancelled. Raises `BridgeError` if it cannot start, or fails."""
-        process = await self._start()
-        self._input = process.stdin
+        process = self._process = await self._start()
         try:
             if self._pace != DEFAULT_PACE_SECONDS:
                 self.resample()
@@ -51,14 +50,13 @@ class Monitor:
                 elif (action := self._actions.get(message["done"])) and not action.done():
                     action.set_result(message["reply"])
         finally:
-            if self._input is process.stdin:
-                self._input = None
+            if self._process is process:
+                self._process = None
                 for action in self._actions.values():
                     if not action.done():
                         action.set_result(None)
             # It holds nothing that needs an orderly end.
-            with contextlib.suppress(ProcessLookupError):
-                process.kill()
+            process.kill()
             await process.wait()
 
     def set_pace(self, seconds: float) -> None:
@@ -89,16 +87,14 @@ class Monitor:
             raise _failure("is not running")
         return reply
 
-    async def _start(self) -> asyncio.subprocess.Process:
+    async def _start(self) -> PipedProcess:
         program, script = await asyncio.to_thread(node.command, "monitor")
         try:
-            return await asyncio.create_subprocess_exec(
-                *(program, *_NODE_OPTIONS, script, self._runtime_dir),
-                # It ends when this pipe closes, so it cannot outlive the server.
-                stdin=asyncio.subprocess.PIPE,
-                stdout=asyncio.subprocess.PIPE,
+            # It ends when its input closes, so it cannot outlive the server.
+            return PipedProcess(
+                [program, *_NODE_OPTIONS, script, self._runtime_dir],
+                _LONGEST_LINE,
                 env=node.environment(),
-                limit=_LONGEST_LINE,
                 # Ctrl-C in the server's terminal only asks whether to stop.
                 **system.child_options(is_detached=True),
             )
@@ -106,14 +102,13 @@ class Monitor:
             raise _failure(f"did not start: {error}") from None
 
     def _send(self, command: protocol.MonitorCommand) -> bool:
-        if self._input is None or self._input.is_closing():
+        if self._process is None:
             return False
-        self._input.write(json.dumps(command).encode() + b"\n")
+        self._process.write(json.dumps(command).encode() + b"\n")
         return True
 
 
-async def _read_message(process: asyncio.subprocess.Process, seconds: float) -> dict[str, Any]:
-    assert process.stdout is not None
+async def _read_message(process: PipedProcess, seconds: float) -> dict[str, Any]:
     try:
         async with asyncio.timeout(seconds):
             line = await process.stdout.readline()

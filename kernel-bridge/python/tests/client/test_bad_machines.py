@@ -142,6 +142,7 @@ def test_no_driver(cell, shell):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It pretends to be another system.")
 def test_another_operating_system(cell):
-    before = "import IPython, scipy.sparse.linalg, psutil; sys.platform = 'freebsd14'"
+    before = "import IPython, scipy.sparse.linalg, psutil; sys.platform = 'sunos5'"
     backend, reason, _, _ = cell(before=before)
-    assert (backend, reason) == ("kernel", "The bridge runs only on Linux.")
+    assert backend == "kernel"
+    assert reason.startswith("The bridge runs only on Linux, macOS")

@@ -44,7 +44,7 @@ class LiveServer:
         self.log = folder / "server.log"
         (folder / "jupyter_server_config.py").write_text(config)
         with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+            port = self.port = probe.getsockname()[1]
         self.address = f"127.0.0.1:{port}{BASE_URL}"
         self.http = requests.Session()
         self.http.trust_env = False
@@ -100,9 +100,9 @@ class LiveServer:
 
     def events(self, headers=CREDENTIALS, **options):
         url = f"ws://{self.address}linalg-bridge/v1/events"
-        stream = websocket.create_connection(
-            url, header=headers, timeout=60, http_no_proxy=["*"], **options
-        )
+        # The client's own would ask for options that Wine lacks.
+        connected = socket.create_connection(("127.0.0.1", self.port), timeout=60)
+        stream = websocket.create_connection(url, header=headers, socket=connected, **options)
         return contextlib.closing(stream)
 
     def monitors(self):

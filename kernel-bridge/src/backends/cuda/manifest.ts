@@ -1,4 +1,8 @@
-import { DRIVER_FILE, findDriverLibrary } from '../../platform/libraries';
+import {
+  ADVICE,
+  DRIVER_FILE,
+  findDriverLibrary
+} from '../../platform/libraries';
 import { defineManifest } from '../manifest';
 
 export const cuda = defineManifest({
@@ -29,6 +33,6 @@ export const cuda = defineManifest({
     findDriverLibrary(DRIVER_FILE) ?? {
       cause: 'driver-missing',
       message: `No NVIDIA driver was found (${DRIVER_FILE}).`,
-      fix: "On a machine with an NVIDIA GPU, install NVIDIA's driver; start a container with `--gpus all`."
+      fix: ADVICE.driver
     }
 });

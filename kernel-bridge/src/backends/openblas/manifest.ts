@@ -1,3 +1,4 @@
+import { ADVICE } from '../../platform/libraries';
 import { defineManifest } from '../manifest';
 
 export const openblas = defineManifest({
@@ -26,6 +27,6 @@ export const openblas = defineManifest({
     installation.openblas ?? {
       cause: 'openblas-missing',
       message: 'This NumPy is not built on OpenBLAS.',
-      fix: "NumPy's wheels from PyPI are, and so is conda-forge's default build."
+      fix: ADVICE.openblas
     }
 });

@@ -6,7 +6,7 @@ import { Refusal } from '../../numerics/refusal';
 import type { ISparseRoutines } from '../../numerics/sparse/system';
 import type { Operation } from '../../operations';
 import type { ICallContext } from '../../operations/support/definition';
-import { systemInstall } from '../../platform/libraries';
+import { ADVICE } from '../../platform/libraries';
 import { type IBackend, runOperation } from '../backend';
 import { reserveBeside } from '../memory';
 import { Cholmod } from './cholmod';
@@ -33,7 +33,7 @@ export class SuiteSparseBackend implements IBackend {
       kernels: PORTABLE,
       slowness: cholmod.library.hasTunedBlas()
         ? undefined
-        : `SuiteSparse is linked to a slow BLAS; \`${systemInstall('libopenblas0')}\` gives it a fast one.`,
+        : `SuiteSparse is linked to a slow BLAS; ${ADVICE.fastBlas}`,
       factor: (matrix, method, analysis) => {
         switch (method) {
           case 'cholesky':

@@ -1,7 +1,7 @@
 import {
+  ADVICE,
   findLibraryIn,
-  libraryFolders,
-  systemInstall
+  libraryFolders
 } from '../../platform/libraries';
 import { defineManifest } from '../manifest';
 
@@ -16,15 +16,20 @@ export const suitesparse = defineManifest({
   isKernelsOwn: false,
   kinds: { suitesparse: ['sparse-solve'] },
   iteratesOn: 'suitesparse',
-  locate: ({ prefixes }) =>
-    findLibraryIn(
-      CHOLMOD,
-      libraryFolders(CHOLMOD, prefixes).filter(findUmfpack)
-    ) ?? {
-      cause: 'suitesparse-missing',
-      message: 'SuiteSparse is not installed.',
-      fix: `Install it with \`conda install -c conda-forge suitesparse\` or \`${systemInstall('libsuitesparse-dev', 'libopenblas0')}\`.`
+  locate({ prefixes }) {
+    const cause = 'suitesparse-missing';
+    if (ADVICE.suitesparse === null) {
+      return { cause, message: 'SuiteSparse is not used on this system.' };
     }
+    const folders = libraryFolders(CHOLMOD, prefixes).filter(findUmfpack);
+    return (
+      findLibraryIn(CHOLMOD, folders) ?? {
+        cause,
+        message: 'SuiteSparse is not installed.',
+        fix: ADVICE.suitesparse
+      }
+    );
+  }
 });
 
 export function findUmfpack(folder: string): string | null {

@@ -2,14 +2,20 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 
 import {
+  WORKER_MEMORY_FD,
   WorkerMessage,
   type WorkerRequest,
   type WorkerResult,
   type WorkerSettings
 } from '../../messages/worker';
-import { ALLOCATOR_TUNING, MemoryKills } from '../../platform/processes';
-import type { OnPhase, Problem } from '../../protocol/common';
+import {
+  ALLOCATOR_TUNING,
+  crashOf,
+  MemoryKills
+} from '../../platform/processes';
+import type { Handle, OnPhase, Problem } from '../../protocol/common';
 import type { CacheStatus, HandleStatus } from '../../protocol/status';
+import { handOver } from '../../system/children';
 import { STOPPED_SECONDS, watchForStall, watchForStop } from './liveness';
 
 /** What the bridge needs of a worker. */
@@ -167,16 +173,18 @@ export class WorkerProcess implements IWorker {
   }
 
   private _start(): ChildProcess {
-    const { script, memoryFd, laneFd } = this._options;
+    const { script, laneFd } = this._options;
+    const memory = handOver(this._options.memory, WORKER_MEMORY_FD);
     const settings = {
       ...this._options.settings,
       cacheBudget: this.cacheBudget,
+      memory: memory.handle,
       hasLane: laneFd !== undefined
     };
     const child = fork(script, [JSON.stringify(settings)], {
       execArgv: ['--expose-gc', '--no-flush-bytecode'],
       env: { ...TUNING, ...process.env, ...FULL_PRECISION },
-      stdio: ['ignore', 'pipe', 'pipe', memoryFd, 'ipc', laneFd ?? 'ignore']
+      stdio: ['ignore', 'pipe', 'pipe', memory.stdio, 'ipc', laneFd ?? 'ignore']
     });
     let output = '';
     for (const stream of [child.stdout, child.stderr]) {
@@ -224,8 +232,9 @@ export class WorkerProcess implements IWorker {
         const message = 'The system ran out of memory, and killed the worker.';
         return this._end(child, { cause: 'worker-out-of-memory', message });
       }
-      const ending = signal
-        ? `was ended by ${signal}`
+      const crash = signal ?? crashOf(code);
+      const ending = crash
+        ? `was ended by ${crash}`
         : `exited with code ${code}`;
       const during = this._step ? ` while ${this._step.doing}` : '';
       const lastWords = output.trim().split('\n').at(-1);
@@ -282,8 +291,8 @@ export class WorkerProcess implements IWorker {
 export namespace WorkerProcess {
   export interface IOptions {
     script: string;
-    settings: WorkerSettings;
-    memoryFd: number;
+    settings: Omit<WorkerSettings, 'memory'>;
+    memory: Handle;
     laneFd?: number;
     /** The deadline for loading a library or creating a handle. */
     stepSeconds: number;

@@ -54,6 +54,8 @@ export interface IFixTemplate extends Pick<
 > {
   /** Of two, the one for the installer of the package `of`, or else of the environment. */
   command?: string | { pip: string; conda: string; of?: string };
+  /** The command there, where it differs by more than `sudo` and `&&`. */
+  onWindows?: string;
   needsRestart?: true;
   /** Offered only when one of these failed. */
   libraries?: Library[];

@@ -18,7 +18,15 @@ const LAST_CHARACTERS = 8000;
 const QUOTED_LINES = 8;
 const QUOTED_CHARACTERS = 1200;
 /** These come from outside, so nothing that the process printed accounts for them. */
-const SENT = ['SIGKILL', 'SIGTERM', 'SIGHUP', 'SIGINT', 'SIGXCPU'];
+const SENT = [
+  'SIGKILL',
+  'SIGTERM',
+  'SIGHUP',
+  'SIGINT',
+  'SIGXCPU',
+  'STATUS_CONTROL_C_EXIT'
+];
+const ILLEGAL = ['SIGILL', 'STATUS_ILLEGAL_INSTRUCTION'];
 
 export function explainDeath(
   text: string,
@@ -63,7 +71,7 @@ function bySignal(
   if (death.wasOutOfMemory && (death.signal ?? 'SIGKILL') === 'SIGKILL') {
     return { cause: hostOutOfMemory, confidence: 'confirmed' };
   }
-  if (death.signal === 'SIGILL') {
+  if (ILLEGAL.includes(death.signal ?? '')) {
     return { cause: cpuUnsupported, confidence: 'likely' };
   }
   if (death.signal === 'SIGBUS' && isFull(facts.sharedMemory)) {

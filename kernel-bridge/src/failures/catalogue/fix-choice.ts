@@ -23,6 +23,7 @@ export function fixesFor(sources: FixSource[], failure: IFailure): Fix[] {
         title,
         code,
         command,
+        onWindows,
         link,
         rerun,
         needsRestart,
@@ -30,7 +31,12 @@ export function fixesFor(sources: FixSource[], failure: IFailure): Fix[] {
       }) => ({
         title,
         ...(code && { code }),
-        ...(command && { command: forInstaller(command, facts) }),
+        ...(command && {
+          command:
+            platformOf(failure) === 'win32'
+              ? forWindows(onWindows ?? forInstaller(command, facts))
+              : forInstaller(command, facts)
+        }),
         ...(link && { link }),
         ...(rerun && { rerun }),
         needsRestart: needsRestart ?? false,
@@ -61,6 +67,11 @@ export function platformOf({ facts, message }: IFailure): string {
   return /\.dylib\b|darwin|libc\+\+abi|mach-o/.test(message)
     ? 'darwin'
     : 'linux';
+}
+
+/** Windows PowerShell has no `&&`, and `cmd` no `;`. Both take a command on each line. */
+function forWindows(command: string): string {
+  return command.replaceAll(' && ', '\n').replace(/^sudo /gm, '');
 }
 
 function forInstaller(

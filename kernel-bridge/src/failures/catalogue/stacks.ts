@@ -18,6 +18,20 @@ const FAULTS = {
   SIGFPE: /^Fatal Python error: Floating.point exception/
 };
 
+const WINDOWS_REPORT = 'Windows fatal exception';
+/** The endings that follow such a report. The others pass `faulthandler` by. */
+const FATAL_STATUSES = [
+  'STATUS_ACCESS_VIOLATION',
+  'STATUS_BREAKPOINT',
+  'STATUS_HEAP_CORRUPTION',
+  'STATUS_ILLEGAL_INSTRUCTION',
+  'STATUS_IN_PAGE_ERROR',
+  'STATUS_INTEGER_DIVIDE_BY_ZERO',
+  'STATUS_STACK_OVERFLOW'
+];
+/** With which Windows' C runtime ends a process for any signal. */
+const RAISED_STATUS = 3;
+
 type Line = DeathFacts['line'];
 
 interface IFrame {
@@ -27,7 +41,9 @@ interface IFrame {
 }
 
 export function deathFacts(death: Death): DeathFacts {
-  const { exitCode, wasOutOfMemory, isFinal, stacks, cell } = death;
+  const { wasOutOfMemory, isFinal, cell } = death;
+  const stacks = lastReport(death);
+  const signal = firstSignal({ ...death, stacks });
   const threads = stacks.split(/\n\n/).map(text => ({
     isCurrent: /^(?:Current thread|Stack \()/m.test(text),
     frames: framesOf(text)
@@ -43,8 +59,8 @@ export function deathFacts(death: Death): DeathFacts {
   const line = cell && (lineOf(running ?? [], cell) ?? statementOf(cell));
   const innermost = frames.find(frame => !isImportMachinery(frame));
   return {
-    signal: firstSignal(death),
-    exitCode,
+    signal,
+    exitCode: signal ? null : death.exitCode,
     wasOutOfMemory,
     isFinal,
     line,
@@ -57,9 +73,34 @@ export function deathFacts(death: Death): DeathFacts {
 }
 
 /** `faulthandler` may itself crash, as it reads the frames of a thread that is still running. */
-function firstSignal({ signal, stacks }: Death): string | null {
+function firstSignal({ signal, exitCode, stacks }: Death): string | null {
   const fault = Object.entries(FAULTS).find(([, start]) => start.test(stacks));
-  return signal === 'SIGSEGV' && fault ? fault[0] : signal;
+  const hidesIt = signal === 'SIGSEGV' || exitCode === RAISED_STATUS;
+  return hidesIt && fault ? fault[0] : signal;
+}
+
+/** On Windows, `faulthandler` also reports the exceptions that the process went on to survive. */
+function lastReport({ signal, exitCode, stacks }: Death): string {
+  if (!stacks.includes(WINDOWS_REPORT)) {
+    return stacks;
+  }
+  const last =
+    stacks.split(/^(?=Windows fatal exception|Fatal Python error)/m).at(-1) ??
+    '';
+  const isFatal = last.startsWith(WINDOWS_REPORT)
+    ? FATAL_STATUSES.includes(signal ?? '')
+    : signal !== null || exitCode === RAISED_STATUS;
+  return isFatal ? last : '';
+}
+
+/** `faulthandler` writes only ASCII. */
+function asReported(file: string): string {
+  return file.replace(/[^ -~]/gu, letter => {
+    const digits = (letter.codePointAt(0) ?? 0).toString(16);
+    const [mark, width] =
+      digits.length > 4 ? ['U', 8] : digits.length > 2 ? ['u', 4] : ['x', 2];
+    return `\\${mark}${digits.padStart(width, '0')}`;
+  });
 }
 
 /** The innermost first. */
@@ -87,7 +128,9 @@ function lineOf(frames: IFrame[], { source, pieces = [] }: RunningCell): Line {
       depth++;
       isInMagic = true;
     }
-    const named = pieces.find(({ file }) => file === frame.file);
+    const named = pieces.find(
+      ({ file }) => file && [file, asReported(file)].includes(frame.file)
+    );
     if (!named && !(isInMagic && BODY_FILE.test(frame.file))) {
       continue;
     }

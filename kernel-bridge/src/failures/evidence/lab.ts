@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import { Progress, type Subject } from '../../protocol/diagnosis';
 import type { Trial } from '../../protocol/failed-call';
 import type { HeldCall, Supply, Want } from '../../protocol/inquiry';
+import { handOver } from '../../system/children';
 import { Inbox, writeMessage } from '../../system/json-lines';
 import type { IExamined, ILab } from '../calls/diagnosis';
 import type { Operand } from '../calls/operand';
@@ -108,9 +109,14 @@ export class Lab implements ILab {
   /** Resolves with all that the `examiner` program found in time. */
   private async _examineInTime(subject: Subject): Promise<ExaminationLog> {
     const log = new ExaminationLog();
-    const child = spawn(process.execPath, [this._examiner], {
-      stdio: ['pipe', 'pipe', 'ignore', this._held.descriptor]
-    });
+    const { stdio, handle } = handOver(this._held.memory, 3);
+    const child = spawn(
+      process.execPath,
+      [this._examiner, JSON.stringify(handle)],
+      {
+        stdio: ['pipe', 'pipe', 'ignore', stdio]
+      }
+    );
     const clock = new Clock(child);
     clock.allow(Math.max(SURVEY_SECONDS, this._seconds));
     if (child.stdin) {

@@ -3,25 +3,28 @@ import { type ChildProcess, spawn } from 'node:child_process';
 
 import { type Trial, TrialProgress } from '../../protocol/failed-call';
 import type { HeldCall, Supply } from '../../protocol/inquiry';
+import { handOver } from '../../system/children';
 import { Inbox, writeMessage } from '../../system/json-lines';
 import type { ILab } from '../calls/diagnosis';
 import { Clock } from './clock';
 
+const PROGRAM = 'linalg_bridge.failures.calls.trials';
 /** For a library to load from a cold disk. */
 const LOADING_SECONDS = 30;
 
 export class Trials {
   /** @param _secondsLeft For all the trials together. */
   constructor(
-    { python, variables, descriptor }: HeldCall,
+    { python, variables, memory }: HeldCall,
     private readonly _copies: NonNullable<Supply['copies']>,
     private _secondsLeft: number
   ) {
     // One slow trial must leave the others their turn.
     this._secondsEach = _secondsLeft / 2;
+    const { stdio, handle } = handOver(memory, 3);
     this._start = () =>
-      spawn(python, ['-P', '-m', 'linalg_bridge.failures.calls.trials'], {
-        stdio: ['pipe', 'pipe', 'ignore', descriptor],
+      spawn(python, ['-P', '-m', PROGRAM, String(handle)], {
+        stdio: ['pipe', 'pipe', 'ignore', stdio],
         env: { ...process.env, ...variables }
       });
   }

@@ -1,5 +1,7 @@
 /** What the dynamic loader reads of a library before it maps it. */
-import { closeSync, constants, existsSync, openSync, readSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+
+import { type Reader, reading } from '../common/binary-file';
 
 const MAGIC = '\x7fELF';
 const HEADER_BYTES = 64;
@@ -8,8 +10,6 @@ const PT_DYNAMIC = 2;
 const DT_NEEDED = 1;
 const DT_STRTAB = 5;
 const LONGEST_NAME = 256;
-
-type Reader = (position: number, length: number) => Buffer;
 
 let ownTarget: string | null | undefined;
 
@@ -38,18 +38,6 @@ export function neededLibraries(path: string): string[] {
     return reading(path, read => (targetOf(read) ? neededIn(read) : []));
   } catch {
     return [];
-  }
-}
-
-function reading<T>(path: string, step: (read: Reader) => T): T {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  try {
-    return step((position, length) => {
-      const bytes = Buffer.alloc(length);
-      return bytes.subarray(0, readSync(file, bytes, 0, length, position));
-    });
-  } finally {
-    closeSync(file);
   }
 }
 

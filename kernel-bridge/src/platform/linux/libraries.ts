@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { machine } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 
 import { readText } from '../../system/files';
+import { list, matchingFiles } from '../common/folders';
 import { loaderChoice } from './elf';
 import { cachedLibraries } from './loader-cache';
 
@@ -50,22 +50,5 @@ export function firstLibrary(paths: string[]): string | null {
 
 /** The newest matching library in the first folder that has one. Nothing is loaded. */
 export function findLibrary(name: RegExp, folders: string[]): string | null {
-  return firstLibrary(
-    folders.flatMap(folder =>
-      list(folder)
-        .filter(file => name.test(file))
-        .sort()
-        .reverse()
-        .map(file => join(folder, file))
-    )
-  );
-}
-
-/** The names in a folder; none if it cannot be read. */
-export function list(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return firstLibrary(matchingFiles(name, folders));
 }

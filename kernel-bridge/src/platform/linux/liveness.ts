@@ -16,34 +16,6 @@ export function secondsKeptWaiting(pid: number | undefined): number {
   return Number(readText(`/proc/${pid}/schedstat`).split(' ')[1] ?? 0) / 1e9;
 }
 
-/**
- * Tells a kill for memory from any other, by the system's count of them. The
- * server does so for kernels, and `test/twins/` holds the two together.
- */
-export class MemoryKills {
-  constructor(counters = '/proc/vmstat') {
-    this._counters = counters;
-  }
-
-  /** Count from now, or from up to a second ago, since reading costs as much as a small call. */
-  reset(): void {
-    if (performance.now() - this._time > 1000) {
-      this._count = this._read();
-      this._time = performance.now();
-    }
-  }
-
-  take(): boolean {
-    const before = this._count;
-    this._count = this._read();
-    return this._count > before;
-  }
-
-  private _read(): number {
-    return findCount(readText(this._counters), 'oom_kill') ?? 0;
-  }
-
-  private readonly _counters: string;
-  private _count = Infinity;
-  private _time = -Infinity;
+export function countMemoryKills(counters = '/proc/vmstat'): number {
+  return findCount(readText(counters), 'oom_kill') ?? 0;
 }

@@ -5,7 +5,17 @@ import { join } from 'node:path';
 
 import type { Facts } from '../../protocol/facts';
 import { readText } from '../../system/files';
-import { list } from './libraries';
+import { list } from '../common/folders';
+import type { ITicks } from '../interface';
+
+export function cpuTicks(file = '/proc/stat'): ITicks | null {
+  const line = /^cpu +(\d[\d ]+)$/m.exec(readText(file))?.[1];
+  // The columns after these repeat time that they have counted.
+  const ticks = line?.trim().split(/ +/).slice(0, 8).map(Number) ?? [];
+  return ticks.length < 5
+    ? null
+    : { all: ticks.reduce((a, b) => a + b), idle: ticks[3] + ticks[4] };
+}
 
 export function cpuFlags(): string[] {
   const flags = /^(?:flags|Features)\s*:(.*)$/m.exec(readText('/proc/cpuinfo'));

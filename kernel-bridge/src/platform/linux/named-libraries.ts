@@ -1,13 +1,9 @@
 /** Finding a library by a name that holds on any system. Nothing is loaded. */
 import { join } from 'node:path';
 
+import type { ILibraryName } from '../interface';
+import { filePattern } from '../posix/libraries';
 import { findLibrary, systemLibraryFolders } from './libraries';
-
-export interface ILibraryName {
-  stem: string;
-  /** The versions of its interface that will do. Unset is any. */
-  majors?: number[];
-}
 
 /** Where to look for it: under the prefixes, then where the system would. */
 export function libraryFolders(
@@ -25,9 +21,4 @@ export function findLibraryIn(
   folders: string[]
 ): string | null {
   return findLibrary(filePattern(name), folders);
-}
-
-function filePattern({ stem, majors }: ILibraryName): RegExp {
-  const version = majors ? `\\.(${majors.join('|')})` : '(\\.\\d+)?';
-  return new RegExp(`^lib${stem}\\.so${version}$`);
 }

@@ -4,6 +4,12 @@ import { basename, dirname, join } from 'node:path';
 
 import type { Installation } from '../../protocol/installation';
 import type { CudaMajor, ICudaSet } from '../../system/nvidia';
+import {
+  type CudaPart,
+  cudaSetsIn,
+  type ICudaPlace,
+  WHEEL_PARTS
+} from '../common/cuda-sets';
 import { neededLibraries } from './elf';
 import {
   findLibrary,
@@ -43,20 +49,6 @@ export function findCudaSets({
   packageFolders
 }: Installation): ICudaSet[] {
   const { CUDA_HOME, CUDA_PATH, CONDA_PREFIX } = process.env;
-  const wheelParts = [
-    'cublas',
-    'cusolver',
-    'cusparse',
-    'nvjitlink',
-    'cuda_nvrtc'
-  ];
-  const sets = (
-    where: (major: number) => string[],
-    whereCudss: (major: number) => string[] = () => []
-  ): ICudaSet[] =>
-    ([13, 12] as const).flatMap(
-      major => setIn(where(major), whereCudss(major), major) ?? []
-    );
   const system = systemLibraryFolders(CUDA_FILE);
   // cuDSS is no part of the toolkit. NVIDIA's system packages give it a folder for each version of CUDA.
   const systemCudss = (major: number): string[] => [
@@ -64,84 +56,52 @@ export function findCudaSets({
     ...system
   ];
   const isSet = (each?: string): each is string => Boolean(each);
-  return [
-    ...sets(loaderPath),
-    ...packageFolders.flatMap(folder =>
-      sets(major =>
-        [...(major === 12 ? wheelParts : []), `cu${major}`].map(part =>
+  const places: ICudaPlace[] = [
+    { folders: loaderPath },
+    ...packageFolders.map(folder => ({
+      folders: (major: CudaMajor) =>
+        [...(major === 12 ? WHEEL_PARTS : []), `cu${major}`].map(part =>
           join(folder, 'nvidia', part, 'lib')
         )
-      )
-    ),
+    })),
     ...[...prefixes, CONDA_PREFIX]
       .filter(isSet)
-      .flatMap(prefix => sets(() => [join(prefix, 'lib')])),
-    ...[CUDA_HOME, CUDA_PATH, '/usr/local/cuda']
-      .filter(isSet)
-      .flatMap(toolkit => sets(() => [join(toolkit, 'lib64')], systemCudss)),
-    // The loader may know several toolkits, so one that is whole comes before a gathering.
-    ...system.flatMap(folder => sets(() => [folder], systemCudss)),
-    ...sets(() => system, systemCudss)
-  ].sort(
-    (a, b) => Object.keys(b.libraries).length - Object.keys(a.libraries).length
-  );
+      .map(prefix => ({ folders: () => [join(prefix, 'lib')] })),
+    ...[
+      ...[CUDA_HOME, CUDA_PATH, '/usr/local/cuda']
+        .filter(isSet)
+        .map(toolkit => [join(toolkit, 'lib64')]),
+      // The loader may know several toolkits, so one that is whole comes before a gathering.
+      ...system.map(folder => [folder]),
+      system
+    ].map(folders => ({ folders: () => folders, cudssFolders: systemCudss }))
+  ];
+  return cudaSetsIn(places, { find, builtinsOf });
 }
 
-/** `null` if the folders hold no cuBLAS. */
-function setIn(
-  folders: string[],
-  cudssFolders: string[],
-  major: CudaMajor
-): ICudaSet | null {
-  const cublas = find([`libcublas.so.${major}`], folders, major);
-  if (!cublas) {
-    return null;
-  }
-  /** What a library needs is best taken from its own folder. */
-  const near = (path: string, ...names: string[]): string[] =>
-    names.flatMap(
-      name => find([name], [dirname(path), ...folders], major) ?? []
-    );
-  const blas = [...near(cublas, `libcublasLt.so.${major}`), cublas];
-  const [cusolver] = near(cublas, `libcusolver.so.${major - 1}`);
-  const [cusparse] = near(cusolver ?? cublas, 'libcusparse.so.12');
-  const sparse = cusparse
-    ? [...near(cusparse, `libnvJitLink.so.${major}`), cusparse]
-    : [];
-  const cudss = find(
-    ['libcudss.so.1', 'libcudss.so.0'],
-    [...folders, ...cudssFolders],
-    major
-  );
-  const nvrtc =
-    near(cublas, `libnvrtc.so.${major}`).at(0) ??
-    find([`libnvrtc.so.${major}`], cudssFolders, major);
-  return {
-    major,
-    libraries: {
-      cublas: blas,
-      ...(cusolver && { cusolver: [...blas, ...sparse, cusolver] }),
-      ...(cusparse && { cusparse: sparse }),
-      ...(cudss && { cudss: [...blas, cudss] })
-    },
-    compiler: nvrtc ? [...builtinsOf(nvrtc, major), nvrtc] : []
+function builtinsOf(nvrtc: string, major: CudaMajor): string | null {
+  return findLibrary(new RegExp(`^libnvrtc-builtins\\.so\\.${major}\\.\\d+$`), [
+    dirname(resolved(nvrtc)),
+    dirname(nvrtc)
+  ]);
+}
+
+function versionsOf(part: CudaPart, major: CudaMajor): number[] {
+  const own: Partial<Record<CudaPart, number[]>> = {
+    cusolver: [major - 1],
+    cusparse: [12],
+    cudss: [1, 0]
   };
-}
-
-function builtinsOf(nvrtc: string, major: CudaMajor): string[] {
-  const found = findLibrary(
-    new RegExp(`^libnvrtc-builtins\\.so\\.${major}\\.\\d+$`),
-    [dirname(resolved(nvrtc)), dirname(nvrtc)]
-  );
-  return found ? [found] : [];
+  return own[part] ?? [major];
 }
 
 /** One soname can serve several versions of CUDA. What a file links to tells which is its own. */
 function find(
-  names: string[],
+  part: CudaPart,
   folders: string[],
   major: CudaMajor
 ): string | null {
+  const names = versionsOf(part, major).map(each => `lib${part}.so.${each}`);
   const isOfThisCuda = (path: string): boolean =>
     neededLibraries(path).every(
       name => Number(VERSIONED_FILE.exec(name)?.[1] ?? major) === major

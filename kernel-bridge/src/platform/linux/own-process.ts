@@ -28,14 +28,6 @@ export function addressSpaceLeft(pid: number | 'self' = 'self'): number {
   );
 }
 
-/** More than a BLAS's buffer, a thread's stack or a new arena, which no estimate includes. */
-const UNFORESEEN_BYTES = 256 * 2 ** 20;
-
-/** Whether those limits may have denied a process some memory, if it wanted about this much. */
-export function isNearLimit(wanted = 0, pid?: number): boolean {
-  return addressSpaceLeft(pid) < wanted + UNFORESEEN_BYTES;
-}
-
 /** If memory runs out, the system should end a worker, and not the kernel with the user's variables. */
 export function offerToMemoryKiller(): void {
   try {

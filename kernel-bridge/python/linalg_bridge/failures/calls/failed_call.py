@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ... import adapters, platform
 from ...libraries.arrays import adapter_for, adapter_of, maker_of
+from ...platform.interface import MemoryFile
 from . import copies
 from .arguments import Received, is_callee, is_refused, received_by
 from .expressions import Expressions
@@ -44,7 +45,7 @@ class FailedCall:
         self._site: Site | None = None
         self._frozen: dict[int, bytes] | None = None
         self._bound: dict[str, Any] = {}
-        self._descriptor: int | None = None
+        self._memory: MemoryFile | None = None
         self.record: protocol.FailedCall = {
             "expressions": table.records,
             "root": root,
@@ -160,7 +161,7 @@ class FailedCall:
                 variables |= adapter.trial_variables(sys.modules[adapter.name])
         return {
             "call": self.record,
-            "descriptor": self.descriptor,
+            "memory": self.memory.handle,
             "python": sys.executable,
             "variables": variables,
             "token": token,
@@ -168,12 +169,12 @@ class FailedCall:
         }
 
     @property
-    def descriptor(self) -> int:
-        """Of a memory file that lasts as long as this does."""
-        if self._descriptor is None:
-            self._descriptor = platform.system.memory_file("linalg-bridge-diagnosis")
-            weakref.finalize(self, os.close, self._descriptor)
-        return self._descriptor
+    def memory(self) -> MemoryFile:
+        """It lasts as long as this does."""
+        if self._memory is None:
+            self._memory = platform.system.memory_file("linalg-bridge-diagnosis")
+            weakref.finalize(self, os.close, self._memory.descriptor)
+        return self._memory
 
     def supply(self, want: protocol.Want) -> protocol.Supply:
         try:
@@ -191,14 +192,14 @@ class FailedCall:
             pickles = self._pickles() if self._frozen is None else self._frozen
             return {
                 "copies": {
-                    str(at): (append([each], self.descriptor), len(each))
+                    str(at): (append([each], self.memory.descriptor), len(each))
                     for at, each in pickles.items()
                 }
             }
         matrix = self._value(want["matrix"])
         side = None if want["rightSide"] is None else self._value(want["rightSide"])
         labels = labels_for(matrix, [*self._table.values, *[*self._shared.values()]])
-        return {"matrix": copy_matrix(matrix, side, want, labels, self.descriptor)}
+        return {"matrix": copy_matrix(matrix, side, want, labels, self.memory.descriptor)}
 
     def _value(self, at: int) -> Any:
         if self._frozen and at in self._frozen:

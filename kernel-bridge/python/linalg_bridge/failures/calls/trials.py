@@ -1,4 +1,4 @@
-"""A program that tries fixes on pickled operands, which lie in descriptor 3.
+"""A program that tries fixes on pickled operands, in the memory file that its argument names.
 
 It is a process of its own so that it can be stopped, or crash, and so that it has none of the
 user's functions, random state or GPU.
@@ -22,21 +22,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...libraries.arrays import library_of, on_host, shape_of
+from ...platform import system
 
 if TYPE_CHECKING:
     from ... import _protocol as protocol
 
-_MEMORY = 3
 #: In case whoever would stop it has gone.
 _LONGEST_SECONDS = 600
 
 
 def main() -> None:
     faulthandler.dump_traceback_later(_LONGEST_SECONDS, exit=True)
+    descriptor = system.open_handle(sys.argv[1])
     # Libraries print too.
-    with os.fdopen(os.dup(1), "w") as answers, open(_MEMORY, "rb") as file:
+    with os.fdopen(os.dup(1), "w") as answers, open(descriptor, "rb") as file:
         os.dup2(2, 1)
-        places = json.loads(sys.stdin.readline())
+        places = json.loads(sys.stdin.buffer.readline())
         # The kernel shares the descriptor's position, so it must not be moved.
         memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
@@ -44,7 +45,7 @@ def main() -> None:
             offset, length = places[str(at)]
             return pickle.loads(memory[offset : offset + length])
 
-        for line in sys.stdin:
+        for line in sys.stdin.buffer:
             for progress in _run(json.loads(line), load):
                 print(json.dumps(progress), file=answers, flush=True)
 

@@ -106,7 +106,7 @@ class Recorder:
         pipe = file = None
         with contextlib.suppress(OSError), above_standard():
             if files := _shared_files():
-                self._stacks = os.open(files.stacks, os.O_WRONLY | os.O_TRUNC)
+                self._stacks = system.open_file(files.stacks, os.O_WRONLY | os.O_TRUNC)
                 pipe, file = files.pipe, files.stderr
         # A death has its card even without stderr.
         with contextlib.suppress(Exception):

@@ -25,11 +25,6 @@ def anonymous_file(name: str) -> int:
     return descriptor
 
 
-def same_bytes(address: int, other: int, length: int) -> bool:
-    addresses = (ctypes.c_void_p(each) for each in (address, other))
-    return bool(ctypes.CDLL(None).memcmp(*addresses, ctypes.c_size_t(length)) == 0)
-
-
 class MappedFile:
     def __init__(self) -> None:
         self.descriptor = anonymous_file("linalg-bridge")

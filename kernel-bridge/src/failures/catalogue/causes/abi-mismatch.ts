@@ -8,14 +8,14 @@ const BUILT_FOR_NUMPY_1 =
 
 function separateNumpy1(failure: IFailure): IFixTemplate[] {
   const { message, facts } = failure;
+  const isWindows = platformOf(failure) === 'win32';
   const python =
     isOlder(facts, 'python', 3, 13) || !facts.versions?.python
       ? 'python'
-      : 'python3.12';
-  const pip =
-    platformOf(failure) === 'win32'
-      ? 'numpy1-env\\Scripts\\pip'
-      : 'numpy1-env/bin/pip';
+      : isWindows
+        ? 'py -3.12'
+        : 'python3.12';
+  const pip = isWindows ? 'numpy1-env\\Scripts\\pip' : 'numpy1-env/bin/pip';
   const fix = {
     title:
       'If it has no build for NumPy 2, install it in a separate environment with NumPy 1 and Python 3.12 or older. NumPy 1 in this one would break jupyterlab-linalg-bridge, which needs NumPy 2.1.',

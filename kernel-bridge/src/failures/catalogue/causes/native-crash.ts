@@ -10,7 +10,18 @@ const CRASHES: Record<string, string> = {
     'Native code read mapped memory or a mapped file that is no longer there',
   SIGABRT: 'Native code gave up and aborted',
   SIGFPE: 'Native code divided an integer by zero',
-  SIGTRAP: 'Native code failed one of its own checks'
+  SIGTRAP: 'Native code failed one of its own checks',
+  STATUS_ACCESS_VIOLATION: 'Native code touched memory that is not its own',
+  STATUS_IN_PAGE_ERROR:
+    'Native code read a mapped file that is no longer there',
+  STATUS_STACK_OVERFLOW:
+    'Native code used up the stack, as endless or very deep recursion does',
+  STATUS_HEAP_CORRUPTION: 'Native code damaged the heap',
+  // The C runtime's `abort` ends so too.
+  STATUS_STACK_BUFFER_OVERRUN:
+    'Native code aborted, or failed one of its own checks',
+  STATUS_INTEGER_DIVIDE_BY_ZERO: 'Native code divided an integer by zero',
+  STATUS_BREAKPOINT: 'Native code failed one of its own checks'
 };
 
 function isCrash(death?: DeathFacts): boolean {
@@ -56,6 +67,7 @@ export const nativeCrash: ICause = {
       '{Fatal Python error: Bus error}',
       '{Fatal Python error: Segmentation fault}',
       'Windows fatal {exception: access violation}',
+      '{Windows fatal exception: stack overflow}',
       "{terminate called after throwing} an instance of 'c10::Error'",
       'libc++abi: terminating due to {uncaught exception of type} std::runtime_error',
       '{terminate called without an active exception}',
@@ -66,7 +78,8 @@ export const nativeCrash: ICause = {
       endedBy(11),
       endedBy(6),
       'Process finished with exit code -1073741819 ({0xC0000005})',
-      'Process finished with exit code -1073740791 ({0xC0000409})'
+      'Process finished with exit code -1073740791 ({0xC0000409})',
+      'Process finished with exit code -1073741571 ({0xC00000FD})'
     ]
   },
   fixes: [
@@ -89,6 +102,11 @@ export const nativeCrash: ICause = {
     },
     {
       title:
+        'Look for recursion that does not end, and undo any call of `sys.setrecursionlimit`. Code that needs the depth can run in a thread, after `threading.stack_size(2**27)`.',
+      when: ({ facts }) => facts.death?.signal === 'STATUS_STACK_OVERFLOW'
+    },
+    {
+      title:
         'Check the indices, shapes and dtypes that you hand to compiled code, which does not check them itself.',
       when: ({ facts }) => isCrash(facts.death) && !facts.death?.importing
     },
@@ -104,7 +122,7 @@ export const nativeCrash: ICause = {
       when: ({ facts }) => !facts.death
     }
   ],
-  examine({ facts: { death, host } }) {
+  examine({ facts: { death, host, platform = 'linux' } }) {
     if (!death) {
       return {};
     }
@@ -113,7 +131,10 @@ export const nativeCrash: ICause = {
       : '';
     if (death.signal === null) {
       return {
-        summary: `The kernel's process exited by itself${during}.`,
+        summary:
+          platform === 'win32'
+            ? `The kernel's process exited${during}, or another program ended it: Windows does not say which.`
+            : `The kernel's process exited by itself${during}.`,
         fixes: [
           'Look for a call of `os._exit`, or a native library that exits on an error, in the line that was running.'
         ]
@@ -124,8 +145,13 @@ export const nativeCrash: ICause = {
         summary: `${CRASHES[death.signal]}${during}, which ended the kernel.`
       };
     }
+    // Only Linux counts its kills for memory.
+    const memory =
+      platform === 'linux'
+        ? ', and the system recorded no kill for lack of memory'
+        : '';
     return {
-      summary: `Something stopped the kernel with ${plain(death.signal)}, and the system recorded no kill for lack of memory.`,
+      summary: `Something stopped the kernel with ${plain(death.signal)}${memory}.`,
       evidence: usageOf('The machine', host),
       fixes: [
         "Look at the limits of your job scheduler, container or hub, and at the server's log."

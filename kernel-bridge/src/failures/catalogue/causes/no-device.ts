@@ -106,7 +106,8 @@ export const noDevice: ICause = {
     {
       title:
         'Check that the driver lists one, and that `CUDA_VISIBLE_DEVICES` does not hide it.',
-      command: 'nvidia-smi -L; echo "$CUDA_VISIBLE_DEVICES"'
+      command: 'nvidia-smi -L; echo "$CUDA_VISIBLE_DEVICES"',
+      onWindows: 'nvidia-smi -L && cmd /c set CUDA_VISIBLE_DEVICES'
     },
     {
       title:

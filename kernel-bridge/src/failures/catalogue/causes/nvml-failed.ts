@@ -21,7 +21,8 @@ export const nvmlFailed: ICause = {
     CHECK_DRIVER,
     {
       title: 'Make sure that your user may read and write `/dev/nvidia*`.',
-      command: 'ls -l /dev/nvidia*'
+      command: 'ls -l /dev/nvidia*',
+      platforms: ['linux']
     },
     'If `nvidia-smi` fails too, restart the machine or reinstall the driver.'
   ]

@@ -16,6 +16,24 @@ export const suitesparseMissing: ICause = {
         pip: 'sudo apt install libsuitesparse-dev libopenblas0',
         conda: 'conda install -c conda-forge suitesparse'
       },
+      platforms: ['linux'],
+      needsRestart: true
+    },
+    {
+      title: 'Install it.',
+      command: {
+        pip: 'brew install suite-sparse',
+        conda: 'conda install -c conda-forge suitesparse'
+      },
+      platforms: ['darwin'],
+      needsRestart: true
+    },
+    {
+      title: 'On Windows, and on Linux for x86-64, MKL can take its place.',
+      command: {
+        pip: 'pip install mkl',
+        conda: 'conda install -c conda-forge mkl'
+      },
       needsRestart: true
     }
   ]

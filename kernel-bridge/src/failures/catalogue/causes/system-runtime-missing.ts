@@ -75,6 +75,7 @@ export const systemRuntimeMissing: ICause = {
         pip: 'sudo apt install libgomp1',
         conda: 'conda install -c conda-forge libgomp'
       },
+      platforms: ['linux'],
       about: /libgomp\.so/
     },
     {

@@ -13,32 +13,33 @@ const CAUSE_OF_STATE: Record<DriverFacts['state'], CauseId | undefined> = {
 };
 
 /** A driver that does not work accounts for any failure to reach a GPU. */
-export function examineDriver({ facts: { driver } }: IFailure): IFinding {
+export function examineDriver({
+  facts: { driver, platform }
+}: IFailure): IFinding {
   if (!driver) {
     return {};
   }
   const cause = CAUSE_OF_STATE[driver.state];
   return {
-    evidence: [{ text: stateOf(driver) }],
+    evidence: [{ text: stateOf(driver, platform) }],
     ...(cause && { cause, confidence: 'confirmed' })
   };
 }
 
-function stateOf({
-  state,
-  library,
-  libraryVersion,
-  moduleVersion,
-  hasHardware
-}: DriverFacts): string {
-  const path = code(library ?? 'libcuda.so.1');
+function stateOf(
+  { state, library, libraryVersion, moduleVersion, hasHardware }: DriverFacts,
+  platform?: string
+): string {
+  const path = code(
+    library ?? (platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1')
+  );
   const version = (text: string | null) =>
     text ? `version ${plain(text)}` : 'of an unknown version';
   switch (state) {
     case 'absent':
       return hasHardware === null
-        ? 'The loader finds no `libcuda.so.1`.'
-        : `The loader finds no \`libcuda.so.1\`, and the PCI bus has ${hasHardware ? 'an' : 'no'} NVIDIA GPU.`;
+        ? `The loader finds no ${path}.`
+        : `The loader finds no ${path}, and the PCI bus has ${hasHardware ? 'an' : 'no'} NVIDIA GPU.`;
     case 'not-passed':
       return "The host runs NVIDIA's driver, but this container was not given it.";
     case 'stub':

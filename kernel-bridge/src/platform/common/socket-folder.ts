@@ -1,10 +1,11 @@
 import { createHash, randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
-import { connect } from 'node:net';
+import type { Server, Socket } from 'node:net';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 
 import { readText } from '../../system/files';
+import { system } from '../current';
+import type { IPrivateFolder } from '../interface';
 
 const HOST = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
 
@@ -15,30 +16,15 @@ type Ending = '.sock' | '.note' | '.running' | '.sessions';
 export class SocketFolder {
   /** Creates the folder if needed. Throws unless it is this user's own. */
   constructor(runtimeDir: string) {
-    const user = process.geteuid?.();
-    const path = pathIn(runtimeDir);
-    fs.mkdirSync(path, { recursive: true, mode: 0o700 });
-    const { O_DIRECTORY, O_NOFOLLOW, O_RDONLY } = fs.constants;
-    this._descriptor = fs.openSync(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
-    try {
-      const { uid, mode } = fs.fstatSync(this._descriptor);
-      if (uid !== user) {
-        throw new Error(`${path} belongs to another user.`);
-      }
-      if ((mode & 0o777) !== 0o700) {
-        fs.fchmodSync(this._descriptor, 0o700);
-      }
-    } catch (error) {
-      this.close();
-      throw error;
-    }
+    const { open, pathIn } = system.privateFolder;
+    this._folder = open(pathIn(runtimeDir));
   }
 
   /** The text of each such file, or none where the folder cannot be used. It creates nothing. */
   static read(runtimeDir: string, ending: Ending): string[] {
     let folder: SocketFolder | undefined;
     try {
-      fs.accessSync(pathIn(runtimeDir));
+      fs.accessSync(system.privateFolder.pathIn(runtimeDir));
       const opened = (folder = new SocketFolder(runtimeDir));
       return opened.list(ending).map(name => readText(opened.pathOf(name)));
     } catch {
@@ -48,9 +34,25 @@ export class SocketFolder {
     }
   }
 
-  /** A path short enough for a socket address (108 bytes). Valid until `close`. */
+  /** Valid until `close`. */
   pathOf(name: string): string {
-    return `/proc/self/fd/${this._descriptor}/${name}`;
+    return this._folder.pathOf(name);
+  }
+
+  /** Only this user's monitors are accepted. */
+  listen(server: Server, name: string, accept: (socket: Socket) => void): void {
+    this._folder.listen(server, name, accept);
+  }
+
+  /** The socket of a bridge that was killed is removed. */
+  connect(name: string): Socket {
+    return this._folder
+      .connect(name)
+      .on('error', ({ code }: NodeJS.ErrnoException) => {
+        if (code === this._folder.goneCode && isFromThisHost(name)) {
+          this.remove(name);
+        }
+      });
   }
 
   list(ending: Ending): string[] {
@@ -71,27 +73,16 @@ export class SocketFolder {
   /** Remove the sockets of bridges that were killed. */
   sweep(): void {
     for (const name of this.list('.sock').filter(isFromThisHost)) {
-      const socket = connect(this.pathOf(name), () =>
-        socket.resume().end()
-      ).unref();
-      socket.on('error', ({ code }: NodeJS.ErrnoException) => {
-        if (code === 'ECONNREFUSED') {
-          this.remove(name);
-        }
-      });
+      const socket = this.connect(name).unref();
+      socket.on('connect', () => socket.resume().end());
     }
   }
 
   close(): void {
-    fs.closeSync(this._descriptor);
+    this._folder.close();
   }
 
-  private readonly _descriptor: number;
-}
-
-/** The runtime folder may be /tmp, which all users share. */
-function pathIn(runtimeDir: string): string {
-  return join(runtimeDir, `linalg-bridge-${process.geteuid?.()}`);
+  private readonly _folder: IPrivateFolder;
 }
 
 export function newSocketName(): string {
@@ -99,6 +90,6 @@ export function newSocketName(): string {
 }
 
 /** In a network home folder, another host's live socket looks like a dead one. */
-export function isFromThisHost(name: string): boolean {
+function isFromThisHost(name: string): boolean {
   return name.startsWith(`${HOST}-`);
 }

@@ -13,7 +13,6 @@ import time
 from pathlib import Path
 
 from ..interface import KEPT_STDERR_BYTES
-from .memory import anonymous_file
 from .pipes import unread_bytes
 
 #: A child that never stops writing, or a stalled log, must not hold the cell up.
@@ -21,12 +20,13 @@ _LONGEST_WAIT_SECONDS = 0.2
 
 
 class RelayedStderr:
-    def __init__(self, file: str | None) -> None:
+    def __init__(self, record: int) -> None:
+        """It keeps the end in that file, whose descriptor it takes over."""
         with contextlib.ExitStack() as resources:
+            self._record = record
+            resources.callback(os.close, record)
             self._saved = os.dup(2)
             resources.callback(os.close, self._saved)
-            self._record = os.open(file, os.O_RDWR) if file else anonymous_file("linalg-stderr")
-            resources.callback(os.close, self._record)
             outlet, self._inlet = os.pipe()
             resources.callback(os.close, self._inlet)
             program = Path(__file__).with_name("stderr_relay.py")

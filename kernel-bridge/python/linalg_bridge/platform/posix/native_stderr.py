@@ -44,7 +44,8 @@ class NativeStderr:
         else:
             self._pipe, inlet = os.pipe()
             os.set_blocking(self._pipe, False)
-        with contextlib.suppress(OSError):
+        # Only Linux can.
+        with contextlib.suppress(AttributeError, OSError):
             fcntl.fcntl(inlet, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         self._saved = os.dup(2)
         self._echo = os.dup(stream.fileno())
@@ -74,7 +75,10 @@ class NativeStderr:
         waiting.register(self._pipe, select.POLLIN)
         # The user's code may close any descriptor.
         with contextlib.suppress(OSError):
-            while waiting.poll()[0][1] & select.POLLIN:
+            while (events := waiting.poll()[0][1]) & select.POLLIN:
+                # Outside Linux, a pipe that has ended is readable for ever.
+                if events & select.POLLHUP and not unread_bytes(self._pipe):
+                    break
                 self._move()
             with self._lock:
                 ended, self._pipe = (self._pipe, self._echo, self._file), -1

@@ -1,26 +1,19 @@
-import { readdirSync } from 'node:fs';
-
-import {
-  type IProcess,
-  type IProcesses,
-  readProcess,
-  usesDriver
-} from './processes';
+import { system } from '../current';
+import type { IProcess, IProcesses, IProcessSource } from '../interface';
 
 /** Just after a fork, a process still has its parent's command line. */
 const READS_WHILE_NEW = 2;
 
 interface IEntry {
   process: IProcess | null;
+  stamp: string;
   reads: number;
   usesDriver?: boolean | null;
 }
 
 /** The machine's processes. Each is read when it appears, and not at every sample. */
 export class ProcessTable implements IProcesses {
-  constructor(proc = '/proc') {
-    this._proc = proc;
-  }
+  constructor(private readonly _source: IProcessSource = system.processes) {}
 
   /** This user's, as of the last refresh. */
   get own(): IProcess[] {
@@ -30,14 +23,16 @@ export class ProcessTable implements IProcesses {
   }
 
   refresh(): void {
-    const pids = new Set(readdirSync(this._proc).map(Number).filter(Boolean));
+    const pids = this._source.listProcesses();
     const entries = new Map<number, IEntry>();
-    for (const pid of pids) {
-      const entry = this._entries.get(pid) ?? { process: null, reads: 0 };
+    for (const [pid, stamp] of pids) {
+      const known = this._entries.get(pid);
+      const entry: IEntry =
+        known?.stamp === stamp ? known : { process: null, stamp, reads: 0 };
       const parent = entry.process?.parent ?? 0;
       const isOrphaned = this._entries.has(parent) && !pids.has(parent);
       if (entry.reads < READS_WHILE_NEW || isOrphaned) {
-        entry.process = readProcess(pid, this._proc);
+        entry.process = this._source.readProcess(pid);
         entry.reads++;
       }
       entries.set(pid, entry);
@@ -52,11 +47,10 @@ export class ProcessTable implements IProcesses {
   usesDriver(pid: number): boolean | null {
     const entry = this._entries.get(pid);
     if (entry && entry.usesDriver === undefined) {
-      entry.usesDriver = usesDriver(pid, this._proc);
+      entry.usesDriver = this._source.usesDriver(pid);
     }
     return entry?.usesDriver ?? null;
   }
 
-  private readonly _proc: string;
   private _entries = new Map<number, IEntry>();
 }
