@@ -28,21 +28,27 @@ test("Windows' pip installs the wheel with its mkl extra", async () => {
     `${onDriveZ(wheel)}[mkl]`,
     ...['jupyterlab', 'hypothesis', 'pytest', 'pytest-timeout']
   ]);
+  // Compiled now, so that no test's deadline has to cover it.
+  await wine.run([
+    '-c',
+    'import ipykernel.kernelapp, jupyterlab.labapp, scipy.sparse.linalg'
+  ]);
 });
 
 test('the bridge, a kernel and a server pass their tests', async () => {
   const files = ['client/test_windows.py', 'server/test_server_windows.py'];
-  await wine.run([
-    ...[
-      '-m',
-      'pytest',
-      '-p',
-      'no:cacheprovider',
-      '--tb=short',
-      '--durations=5'
-    ],
-    ...files.map(file => onDriveZ(join(TESTS, file)))
-  ]);
+  const pytest = ['-m', 'pytest', '-p', 'no:cacheprovider', '--tb=short', '-q'];
+  // One for each core. Both are waited for, so that a failure is shown whole.
+  const runs = await Promise.allSettled(
+    files.map((file, at) =>
+      wine.run([
+        ...pytest,
+        `--basetemp=C:\\tests-${at}`,
+        onDriveZ(join(TESTS, file))
+      ])
+    )
+  );
+  expect(runs.filter(each => each.status === 'rejected')).toEqual([]);
 });
 
 test('Chromium sees the report, the panel and the cards', async ({ page }) => {

@@ -24,6 +24,11 @@ EXPORTS
 ProcessPrng = advapi32.SystemFunction036
 `;
 
+/** Node fails on a standard stream that is a Unix pipe, and the server's children inherit its own. */
+const LOGGED_LAB = `import subprocess, sys
+with open("server.log", "w") as log:
+    subprocess.run([sys.executable, "-m", "jupyterlab", *sys.argv[1:]], stdout=log, stderr=log)`;
+
 export function onDriveZ(path) {
   return `Z:${path.replaceAll('/', '\\')}`;
 }
@@ -82,7 +87,7 @@ export class Wine {
   readonly folder = newFolder('windows');
   readonly prefix = join(this.folder, 'a földer, папка 文件夹');
   readonly python = join(this.prefix, 'Scripts/python.exe');
-  readonly lab = ['wine', this.python, '-m', 'jupyterlab'];
+  readonly lab = ['wine', this.python, '-c', LOGGED_LAB];
   readonly variables = {
     ...process.env,
     ...Object.fromEntries(

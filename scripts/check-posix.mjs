@@ -8,7 +8,7 @@ const TESTS = [
   'client/test_processes.py',
   'client/test_reuse.py',
   'failures/test_native_stderr.py',
-  'interception',
+  'interception/test_route.py',
   'libraries/test_fidelity.py',
   'server/test_server_deaths.py',
   'server/test_server_monitor.py',

@@ -100,9 +100,9 @@ function copyNode() {
  * @param {string} target From the kit's top folder.
  */
 function copy(source, target) {
-  // The browser's code, a debugger, an editor's type stubs, and koffi for other processors.
+  // The browser's code, a debugger, an editor's type stubs, and koffi for other platforms.
   const unused =
-    /^(__pycache__|labextension|debugpy.*|typeshed|koffi-linux-arm64)$/;
+    /^(__pycache__|labextension|debugpy.*|typeshed|koffi-(?!linux-x64)\w+-\w+)$/;
   fs.cpSync(source, join(kit, target), {
     recursive: true,
     filter: path => !unused.test(basename(path))

@@ -20,8 +20,8 @@ _FIRST_FOLDER = _working_folder()
 
 def _readings(path: str) -> list[str]:
     """From the working folder, then from the first one, which a `chdir` should not lose."""
-    # The loader expands $ORIGIN.
-    if not path or path.startswith("$") or os.path.isabs(path):
+    # The loader expands $ORIGIN, and Windows allows quotes.
+    if not path or path.startswith(("$", '"')) or os.path.isabs(path):
         return [path]
     folders = dict.fromkeys(_working_folder() + _FIRST_FOLDER)
     return [os.path.join(folder, path) for folder in folders] or [path]

@@ -15,7 +15,16 @@ import scipy.sparse.linalg as spla
 
 import linalg_bridge
 from real_kernel import Kernel
-from support import after_mkl, backends, is_running, poisson, regular, routed_like_plain, wait_until
+from support import (
+    IS_PLAIN,
+    after_mkl,
+    backends,
+    is_running,
+    poisson,
+    regular,
+    routed_like_plain,
+    wait_until,
+)
 
 pytestmark = pytest.mark.usefixtures("fresh_bridge")
 
@@ -177,7 +186,7 @@ def test_nothing_listens_on_the_network_or_uses_dev_shm_or_is_open_to_others(ker
         assert {each.family for each in process.net_connections("all")} == {socket.AF_UNIX}
         paths = [each.path for each in process.memory_maps()]
         paths += map(os.readlink, Path(f"/proc/{process.pid}/fd").iterdir())
-        assert any("memfd:linalg-bridge" in path for path in paths)
+        assert any("memfd:linalg-bridge" in path for path in paths) != IS_PLAIN
         # Intel's OpenMP registers itself there, in a kibibyte.
         assert not [path for path in paths if path.startswith("/dev/shm") and "KMP" not in path]
     (folder,) = tmp_path.glob("linalg-bridge-*")

@@ -7,6 +7,7 @@ from served_kernel import QUICK, ServedKernel, next_death, told
 
 from linalg_bridge.failures.deaths.crash_files import ending
 from real_kernel import CARD
+from support import only_on_linux
 
 ABORTING = """
 #include <stdexcept>
@@ -151,6 +152,7 @@ def test_the_death_at_which_jupyter_gives_up(tmp_path):
         assert part in told(explanation)
 
 
+@only_on_linux
 def test_a_kill_for_memory(served):
     explanation = served.die("""
         import time; time.sleep(0.5)

@@ -30,7 +30,9 @@ OVERFLOW = "import faulthandler\nfaulthandler._raise_exception(0xC00000FD)"
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server") / "папка a"
     folder.mkdir()
-    with LiveServer(folder, QUICK, {"IPYTHONDIR": str(folder), "TMP": str(folder)}) as server:
+    # Otherwise an early death would change the ports under the next test.
+    config = f"{QUICK}\nc.KernelRestarter.random_ports_until_alive = False"
+    with LiveServer(folder, config, {"IPYTHONDIR": str(folder), "TMP": str(folder)}) as server:
         yield server
 
 
