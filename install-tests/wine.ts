@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 
-import { newFolder, privateFolders, run } from './environment';
+import { newFolder, privateFolders, root, run } from './environment';
 
 /** Gaps in Wine 8, none of which the product knows of. */
 const FOR_WINE = {
@@ -31,6 +31,19 @@ with open("server.log", "w") as log:
 
 export function onDriveZ(path) {
   return `Z:${path.replaceAll('/', '\\')}`;
+}
+
+/** Windows' pip reads none of this machine's files of settings, such as its index. */
+function pipSettings() {
+  const listed = run([join(root, '.venv/bin/pip'), 'config', 'list']);
+  return Object.fromEntries(
+    [...listed.matchAll(/^global\.([\w-]+)='(.*)'$/gm)].map(
+      ([, name, value]) => [
+        `PIP_${name.toUpperCase().replaceAll('-', '_')}`,
+        value
+      ]
+    )
+  );
 }
 
 export class Wine {
@@ -89,6 +102,7 @@ export class Wine {
   readonly python = join(this.prefix, 'Scripts/python.exe');
   readonly lab = ['wine', this.python, '-c', LOGGED_LAB];
   readonly variables = {
+    ...pipSettings(),
     ...process.env,
     ...Object.fromEntries(
       Object.entries(privateFolders()).map(([name, path]) => [

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
@@ -147,6 +148,10 @@ class System:
     def find_program(self, name: str, folders: str) -> str | None:
         """`folders` is a list like the PATH."""
         return shutil.which(name, path=folders)
+
+    def for_shell(self, argument: str) -> str:
+        """As a user would type it."""
+        return shlex.quote(argument)
 
     def after_fork(self, callback: Callable[[], None]) -> None:
         """Have each forked child call it."""

@@ -2,9 +2,11 @@
 
 import json
 import os
-import shlex
 from importlib import metadata
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from ..platform import system
 
 _NAME = "jupyterlab-linalg-bridge"
 
@@ -15,10 +17,10 @@ def requirement() -> str | None:
         origin = json.loads(metadata.distribution(_NAME).read_text("direct_url.json") or "")
         url = origin["url"]
         parts = urlsplit(url)
-        if parts.scheme == "file" and not os.path.exists(unquote(parts.path)):
+        if parts.scheme == "file" and not os.path.exists(url2pathname(parts.path)):
             return None
         if source := origin.get("vcs_info"):
             url = f"{source['vcs']}+{url}@{source['commit_id']}"
     except (metadata.PackageNotFoundError, KeyError, ValueError):
         return None
-    return shlex.quote(f"{_NAME}@{url}")
+    return system.for_shell(f"{_NAME}@{url}")

@@ -1,5 +1,6 @@
 """The bridge on Windows. `npm run check:windows` runs these under Wine."""
 
+import gc
 import json
 import os
 import subprocess
@@ -60,6 +61,12 @@ def present_section():
 
 def own_trustee():
     return {Path(system.private_folder(os.environ["TEMP"])).name.removeprefix("linalg-bridge-")}
+
+
+@pytest.fixture(autouse=True)
+def no_garbage():
+    """A kernel's client warns as it is collected. So the tests that compare warnings come first."""
+    gc.collect()
 
 
 @pytest.fixture
@@ -140,6 +147,33 @@ def test_messages_longer_than_the_pipe_arrive_whole():
     assert backends(routed_like_plain(solve)) == {"mkl"}
 
 
+def test_pipes_and_mappings_are_open_only_to_their_user():
+    routed_like_plain(solve)
+    child = session._connection._child
+    assert probes.access_of_section(child.memory.name) == own_trustee()
+    assert probes.access_of_section(present_section()) == own_trustee()
+    assert probes.access_of(child._channel._pipe) == own_trustee()
+
+
+def test_no_child_gets_a_console_window(monkeypatch):
+    import _winapi
+
+    flags, create = [], _winapi.CreateProcess
+    monkeypatch.setattr(_winapi, "CreateProcess", lambda *a: flags.append(a[5]) or create(*a))
+    node._checked.cache_clear()
+    routed_like_plain(solve)
+    linalg_bridge.diagnose(np.zeros((2, 2)))
+    assert len(flags) >= 3
+    assert all(each & subprocess.CREATE_NO_WINDOW for each in flags)
+
+
+def test_a_node_beside_the_notebook_is_not_run(tmp_path, monkeypatch):
+    (tmp_path / "node.exe").write_bytes(b"")
+    (tmp_path / "node.bat").write_text("echo v99.0.0")
+    monkeypatch.chdir(tmp_path)
+    assert not Path(node.command("bridge")[0]).is_relative_to(tmp_path)
+
+
 def test_an_interrupt_ends_the_call_and_the_next_cell_works(kernel):
     worker = psutil.Process(kernel.value(IN_KERNEL)[1])
     worker.suspend()
@@ -172,31 +206,7 @@ def test_a_card_examines_the_matrix_and_tries_its_fix(kernel):
     assert any(fix.get("tried") and "матрица" in fix["code"] for fix in card["fixes"])
 
 
-def test_pipes_and_mappings_are_open_only_to_their_user(kernel):
-    routed_like_plain(solve)
-    child = session._connection._child
-    assert probes.access_of_section(child.memory.name) == own_trustee()
-    assert probes.access_of_section(present_section()) == own_trustee()
-    assert probes.access_of(child._channel._pipe) == own_trustee()
+def test_the_monitors_pipe_is_open_only_to_its_user(kernel):
     kernel.run(IN_KERNEL)
     (mark,) = kernel.folder.glob("*/*.sock")
     assert probes.access_of_pipe(rf"\\.\pipe\linalg-bridge-{mark.name}") == own_trustee()
-
-
-def test_no_child_gets_a_console_window(monkeypatch):
-    import _winapi
-
-    flags, create = [], _winapi.CreateProcess
-    monkeypatch.setattr(_winapi, "CreateProcess", lambda *a: flags.append(a[5]) or create(*a))
-    node._checked.cache_clear()
-    routed_like_plain(solve)
-    linalg_bridge.diagnose(np.zeros((2, 2)))
-    assert len(flags) >= 3
-    assert all(each & subprocess.CREATE_NO_WINDOW for each in flags)
-
-
-def test_a_node_beside_the_notebook_is_not_run(tmp_path, monkeypatch):
-    (tmp_path / "node.exe").write_bytes(b"")
-    (tmp_path / "node.bat").write_text("echo v99.0.0")
-    monkeypatch.chdir(tmp_path)
-    assert not Path(node.command("bridge")[0]).is_relative_to(tmp_path)

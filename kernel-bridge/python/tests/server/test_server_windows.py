@@ -1,11 +1,14 @@
 """A Jupyter server on Windows. `npm run check:windows` runs these under Wine."""
 
+import re
+
 import psutil
 import pytest
 from live_server import LiveServer, next_snapshot, wait_for
 from served_kernel import QUICK, ServedKernel, told
 
 import windows_probes as probes
+from linalg_bridge.server import origin
 from support import only_on_windows
 
 pytestmark = only_on_windows
@@ -43,6 +46,10 @@ def served(server):
     yield kernel
     server.request("DELETE", f"api/kernels/{kernel.id}")
     wait_for(lambda: not any(path.exists() for path in kernel.files))
+
+
+def test_the_wheel_is_offered_to_a_kernel_that_lacks_it():
+    assert re.fullmatch(r'"jupyterlab-linalg-bridge@file:///Z:/.*\.whl"', origin.requirement())
 
 
 def test_a_snapshot_has_the_host_the_holder_and_its_bridge(served, server):

@@ -49,6 +49,9 @@ class Windows(System):
         )
         return next(filter(os.path.isfile, paths), None)
 
+    def for_shell(self, argument: str) -> str:
+        return f'"{argument}"'
+
     def signal_name(self, return_code: int) -> str | None:
         return _STATUSES.get(return_code % 2**32)
 
