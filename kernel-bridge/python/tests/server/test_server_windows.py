@@ -53,9 +53,12 @@ def test_the_wheel_is_offered_to_a_kernel_that_lacks_it():
 
 
 def test_a_snapshot_has_the_host_the_holder_and_its_bridge(served, server):
+    def holding_in(snapshot):
+        own = (each for each in snapshot["holdings"] if each["kernel"]["id"] == served.id)
+        return next(own, {"processes": []})
+
     def roles(snapshot):
-        holdings = [each for each in snapshot["holdings"] if each["kernel"]["id"] == served.id]
-        return {each["role"]: each for holding in holdings for each in holding["processes"]}
+        return {each["role"]: each for each in holding_in(snapshot)["processes"]}
 
     with server.events() as stream:
         served.run("%linalg on cpu")
@@ -65,14 +68,15 @@ def test_a_snapshot_has_the_host_the_holder_and_its_bridge(served, server):
             lambda each: (
                 {"kernel", "bridge", "worker"} <= roles(each).keys()
                 and any(kernel["status"]["workers"] for kernel in each["kernels"])
-                and any(holding["routing"] for holding in each["holdings"])
+                and holding_in(each)["routing"]
             ),
         )
         (host,) = snapshot["devices"]
         assert host["memory"]["total"] == psutil.virtual_memory().total
         assert 0 < host["memory"]["used"] < host["memory"]["total"]
         (kernel,) = snapshot["kernels"]
-        assert (kernel["id"], kernel["status"]["mode"]) == (served.id, "cpu")
+        assert kernel["id"] == served.id
+        assert holding_in(snapshot)["routing"]["mode"] == "cpu"
         assert roles(snapshot)["bridge"]["pid"] == kernel["status"]["bridge"]["pid"]
         assert roles(snapshot)["kernel"]["memory"]["host"] > 2**20
         reply = server.request("POST", f"linalg-bridge/v1/kernels/{served.id}/clear-cache")
