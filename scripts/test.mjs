@@ -1,6 +1,15 @@
 /** Run the quick stages, or those named as arguments. */
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
 import './setup.mjs';
-import { run } from './project.mjs';
+import { pythonPackage, run } from './project.mjs';
+
+// mypy passes over an excluded folder, but not over its files.
+const windows = join(pythonPackage, 'platform/windows');
+const windowsModules = readdirSync(windows)
+  .filter(name => name.endsWith('.py'))
+  .map(name => join(windows, name));
 
 /** @type {Record<string, string[][]>} */
 const stages = {
@@ -20,7 +29,7 @@ const stages = {
       'mypy',
       '--platform=win32',
       '--cache-dir=.mypy_cache/win32',
-      '--module=linalg_bridge.platform'
+      ...windowsModules
     ]
   ],
   vitest: [['vitest', 'run']],
