@@ -61,7 +61,11 @@ export function platformOf({ facts, message }: IFailure): string {
   if (facts.platform) {
     return facts.platform;
   }
-  if (/\.dll\b|winerror|\b[a-z]:\\/.test(message)) {
+  if (
+    /\.dll\b|winerror|shared file mapping|windows fatal|\b[a-z]:\\/.test(
+      message
+    )
+  ) {
     return 'win32';
   }
   return /\.dylib\b|darwin|libc\+\+abi|mach-o/.test(message)

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 
+import { explain } from '../../../src/failures/catalogue';
 import { CAUSES } from '../../../src/failures/catalogue/causes';
 import { explainDeath } from '../../../src/failures/catalogue/death';
 import { fixesFor } from '../../../src/failures/catalogue/fix-choice';
@@ -99,4 +100,28 @@ test.each([
     .flatMap(({ command }) => command?.replace(/".*"/, '') ?? []);
   expect(commands.length).toBeGreaterThan(20);
   expect(commands.filter(each => foreign.test(each))).toEqual([]);
+});
+
+test.each([
+  [
+    'OSError: exception: access violation reading 0x0000000000000008',
+    {},
+    'not its own'
+  ],
+  ['OSError: exception: stack overflow', {}, 'used up the stack'],
+  [SURVIVED, {}, 'not its own'],
+  [
+    "RuntimeError: Couldn't open shared file mapping: <torch_1_2>, error code: <1455>",
+    {},
+    'paging file'
+  ],
+  [
+    'RuntimeError: DataLoader worker (pid(s) 12, 56) exited unexpectedly',
+    { platform: 'win32' },
+    'a new Python'
+  ]
+])('"%s" claims no death, and nothing of Linux', (text, facts, summary) => {
+  const card = explain(text, facts);
+  expect(card.summary).toContain(summary);
+  expect(JSON.stringify(card)).not.toMatch(/took the process|shm|docker/);
 });

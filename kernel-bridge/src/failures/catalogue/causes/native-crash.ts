@@ -68,6 +68,7 @@ export const nativeCrash: ICause = {
       '{Fatal Python error: Segmentation fault}',
       'Windows fatal {exception: access violation}',
       '{Windows fatal exception: stack overflow}',
+      '{OSError: exception: stack overflow}',
       "{terminate called after throwing} an instance of 'c10::Error'",
       'libc++abi: terminating due to {uncaught exception of type} std::runtime_error',
       '{terminate called without an active exception}',
@@ -122,7 +123,25 @@ export const nativeCrash: ICause = {
       when: ({ facts }) => !facts.death
     }
   ],
-  examine({ facts: { death, host, platform = 'linux' } }) {
+  examine({ message, facts: { death, host, platform = 'linux' } }) {
+    // On Windows ctypes raises such a fault, and faulthandler prints it even if it is caught.
+    if (
+      !death &&
+      /exception: (access violation|stack overflow)/.test(message)
+    ) {
+      const isOverflow = message.includes('stack overflow');
+      return {
+        summary: `${CRASHES[isOverflow ? 'STATUS_STACK_OVERFLOW' : 'STATUS_ACCESS_VIOLATION']}.`,
+        fixes: [
+          {
+            title:
+              'If the process is still running, save your work and restart it: its memory may be damaged.',
+            needsRestart: true,
+            titleSaysRestart: true
+          }
+        ]
+      };
+    }
     if (!death) {
       return {};
     }

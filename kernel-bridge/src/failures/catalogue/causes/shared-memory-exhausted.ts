@@ -1,5 +1,6 @@
 import type { ICause } from '../cause';
 import { isFull, usageOf } from '../findings/memory';
+import { platformOf } from '../fix-choice';
 
 export const sharedMemoryExhausted: ICause = {
   id: 'shared-memory-exhausted',
@@ -74,8 +75,32 @@ export const sharedMemoryExhausted: ICause = {
       when: ({ facts }) => !facts.sharedMemory
     }
   ],
-  examine: ({ facts }) => ({
-    evidence: usageOf('`/dev/shm`', facts.sharedMemory),
-    ...(isFull(facts.sharedMemory) && { confidence: 'confirmed' })
-  })
+  examine(failure) {
+    const { message, facts } = failure;
+    if (message.includes('shared file mapping')) {
+      return {
+        summary:
+          'Windows could not share memory between processes, which it takes from the paging file.',
+        fixes: [
+          'Close other programs, or let Windows have a larger paging file.'
+        ]
+      };
+    }
+    if (
+      platformOf(failure) !== 'linux' &&
+      message.includes('exited unexpected')
+    ) {
+      return {
+        summary:
+          'A `DataLoader` worker ended. Here each starts as a new Python, which fails if it cannot import the dataset or has too little memory.',
+        fixes: [
+          'Define the dataset in a module and not in the notebook. In a script, put the loop under `if __name__ == "__main__":`.'
+        ]
+      };
+    }
+    return {
+      evidence: usageOf('`/dev/shm`', facts.sharedMemory),
+      ...(isFull(facts.sharedMemory) && { confidence: 'confirmed' })
+    };
+  }
 };
