@@ -19,7 +19,7 @@ from .dispatch import unrouted
 from .frames import hide_our_frames, outside_frame
 
 #: How NVIDIA's libraries tell of a handle that they could not make, or of a lack of memory.
-NO_HANDLE_OR_MEMORY = re.compile(
+_NO_HANDLE_OR_MEMORY = re.compile(
     r"""
       out[ _]of[ _]memory
     | (?:cu|hip)(?:blas|solver)\w*Create\(
@@ -33,6 +33,15 @@ _LONGEST_END = 150
 #: A redo that needs less is not worth asking how much memory the host has.
 _LITTLE_BYTES = 2**26
 _FAILURES = (MemoryError, RuntimeError, TypeError, ValueError)
+
+
+def lack_told_by(error: Exception, figures: str) -> str | None:
+    """Its first line, if that tells of a handle or of memory.
+
+    It is cut where `figures` begins: those vary, and would part one line's calls in the report.
+    """
+    line = str(error).partition("\n")[0].partition(figures)[0]
+    return line if _NO_HANDLE_OR_MEMORY.search(line) else None
 
 
 class Guarded(NamedTuple):

@@ -49,6 +49,10 @@ class ServedKernel:
         assert event["kernelId"] == self.id
         return event["explanation"]
 
+    def shut_down(self):
+        self.server.request("DELETE", f"api/kernels/{self.id}")
+        wait_for(lambda: not any(path.exists() for path in self.files))
+
     @property
     def files(self):
         return [self.folder / f"{self.id}.{each}" for each in ("pipe", "stderr", "stacks")]

@@ -44,8 +44,7 @@ def served(server):
     # A kernel that dies in its first ten seconds would get new ports.
     kernel.run("import ctypes, os, signal")
     yield kernel
-    server.request("DELETE", f"api/kernels/{kernel.id}")
-    wait_for(lambda: not any(path.exists() for path in kernel.files))
+    kernel.shut_down()
 
 
 def test_an_import_that_aborts(served, server):

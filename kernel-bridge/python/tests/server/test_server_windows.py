@@ -44,8 +44,7 @@ def served(server):
     kernel = ServedKernel(server)
     kernel.run("pass")
     yield kernel
-    server.request("DELETE", f"api/kernels/{kernel.id}")
-    wait_for(lambda: not any(path.exists() for path in kernel.files))
+    kernel.shut_down()
 
 
 def test_the_wheel_is_offered_to_a_kernel_that_lacks_it():

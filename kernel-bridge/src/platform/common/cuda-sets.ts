@@ -35,6 +35,17 @@ export const WHEEL_PARTS = [
   'cuda_nvrtc'
 ];
 
+/** One name can serve several versions of CUDA. What a file links to tells which is its own. */
+export function isOfCuda(
+  major: CudaMajor,
+  linked: string[],
+  versioned: RegExp
+): boolean {
+  return linked.every(
+    name => Number(versioned.exec(name)?.[1] ?? major) === major
+  );
+}
+
 export function cudaSetsIn(
   places: ICudaPlace[],
   files: ICudaFiles

@@ -8,6 +8,7 @@ import {
   type CudaPart,
   cudaSetsIn,
   type ICudaPlace,
+  isOfCuda,
   WHEEL_PARTS
 } from '../common/cuda-sets';
 import { neededLibraries } from './elf';
@@ -95,22 +96,21 @@ function versionsOf(part: CudaPart, major: CudaMajor): number[] {
   return own[part] ?? [major];
 }
 
-/** One soname can serve several versions of CUDA. What a file links to tells which is its own. */
 function find(
   part: CudaPart,
   folders: string[],
   major: CudaMajor
 ): string | null {
   const names = versionsOf(part, major).map(each => `lib${part}.so.${each}`);
-  const isOfThisCuda = (path: string): boolean =>
-    neededLibraries(path).every(
-      name => Number(VERSIONED_FILE.exec(name)?.[1] ?? major) === major
-    );
   return firstLibrary(
     folders
       .filter(each => !isStubs(each))
       .flatMap(folder => names.map(name => join(folder, name)))
-      .filter(path => existsSync(path) && isOfThisCuda(path))
+      .filter(
+        path =>
+          existsSync(path) &&
+          isOfCuda(major, neededLibraries(path), VERSIONED_FILE)
+      )
   );
 }
 

@@ -8,6 +8,7 @@ import {
   type CudaPart,
   cudaSetsIn,
   type ICudaFiles,
+  isOfCuda,
   WHEEL_PARTS
 } from '../common/cuda-sets';
 import { plainDriverFacts } from '../common/defaults';
@@ -87,7 +88,6 @@ function findCudaSets({ prefixes, packageFolders }: Installation): ICudaSet[] {
 }
 
 const CUDA_FILES: ICudaFiles = {
-  /** One name can serve several versions of CUDA. What a file links to tells which is its own. */
   find: (part, folders, major) =>
     firstLibrary(
       folders
@@ -95,9 +95,7 @@ const CUDA_FILES: ICudaFiles = {
         .filter(
           path =>
             existsSync(path) &&
-            importedLibraries(path).every(
-              name => Number(VERSIONED_FILE.exec(name)?.[1] ?? major) === major
-            )
+            isOfCuda(major, importedLibraries(path), VERSIONED_FILE)
         )
     ),
   builtinsOf: (nvrtc, major) =>

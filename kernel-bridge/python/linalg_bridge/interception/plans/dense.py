@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
@@ -34,6 +35,11 @@ def stack_shape(a: Array, b: Array) -> tuple[int, ...]:
         return np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     except ValueError:
         raise RunOriginal(MISMATCH) from None
+
+
+def flattened(b: Any) -> Any:
+    """Every axis after the first, as columns. It takes any library's array."""
+    return b.reshape(len(b), math.prod(b.shape[1:]))
 
 
 def as_columns(b: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...interception.guards import Guards
 from ...interception.hooks import Patch
-from ...interception.redo import NO_HANDLE_OR_MEMORY, Guarded, Library
+from ...interception.redo import Guarded, Library, lack_told_by
 from . import LINALG, PRODUCTS
 
 cupy = sys.modules["cupy"]
@@ -32,10 +32,8 @@ class _CuPy(Library):
     title = "CuPy"
 
     def failure(self, error: Exception) -> str | None:
-        # The rest is the pool's size, which would part one line's calls in the report.
-        line = str(error).partition("\n")[0].partition(" (allocated")[0]
         is_own = type(error).__module__.startswith("cupy")
-        return line if is_own and NO_HANDLE_OR_MEMORY.search(line) else None
+        return lack_told_by(error, " (allocated") if is_own else None
 
     def counts(self, first: Any) -> bool:
         return True

@@ -1,7 +1,6 @@
 """``Factorization.solve`` for JAX arrays: a primitive that is linear in ``b``."""
 
 import functools
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +12,7 @@ from jax.interpreters import ad, batching, mlir
 
 from ...client.operands import Array
 from ...interception.origin import Origin
+from ...interception.plans.dense import flattened
 from ...interception.scope import Scope
 from .host import lower_to_callback, to_device
 
@@ -31,8 +31,7 @@ def solve(solver: Solver, matrix_type: np.dtype[Any], b: jax.Array, trans: str) 
 
 
 def _solve_on_host(b: Array, *, solver: Solver, trans: str, origin: Origin) -> Array:
-    columns = b.reshape(len(b), math.prod(b.shape[1:]))
-    x = solver(columns, trans, *origin.now())
+    x = solver(flattened(b), trans, *origin.now())
     # As in JAX, a result that is too large for its type is infinite, without a warning.
     with np.errstate(over="ignore"):
         return x.astype(b.dtype, copy=False).reshape(b.shape)

@@ -10,7 +10,6 @@ from __future__ import annotations
 import functools
 import importlib
 import inspect
-import math
 from typing import TYPE_CHECKING, Any
 
 import jax
@@ -72,7 +71,7 @@ def _solve_in_kernel(matrix: Any, b: Array, transposed: bool) -> Array:
 def _solve_on_host(origin: Origin, transposed: bool, platforms: set[str], *arrays: Array) -> Array:
     data, indices, indptr, b = arrays
     if b.ndim > 2:
-        columns = b.reshape(len(b), math.prod(b.shape[1:]))
+        columns = dense.flattened(b)
         return _solve_on_host(origin, transposed, platforms, *arrays[:3], columns).reshape(b.shape)
     if b.ndim > 1 and b.size == 0:
         return b

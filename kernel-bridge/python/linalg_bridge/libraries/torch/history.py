@@ -46,10 +46,10 @@ class _Gradient(torch.Tensor):  # type: ignore[misc]
         if isinstance(first, cls) and operator is aten.sparse_mask.default and _is_matrix(args[1]):
             first.step.built = args[1].detach()
             return first.step.built.clone()
-        args, kwargs = tree_map_only(cls, cls.real, (args, kwargs or {}))
+        args, kwargs = tree_map_only(cls, cls.unwrapped, (args, kwargs or {}))
         return operator(*args, **kwargs)
 
-    def real(self) -> Any:
+    def unwrapped(self) -> Any:
         gradient = self.step.gradient.detach()
         return gradient.to_dense() if self.layout is torch.strided else gradient
 

@@ -4,9 +4,6 @@ A *ticket* is a tensor that holds a solver's number and keeps it alive. Saved fo
 pass like any other, it lets the factors go when the graph does.
 """
 
-import contextlib
-import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +12,7 @@ import torch
 
 from ...interception.origin import Origin
 from ...interception.plans import solvers
+from ...interception.plans.dense import flattened
 from .kernels import kernel
 from .systems import System
 
@@ -46,13 +44,6 @@ def _ticket(number: Any) -> Any:
     return torch.from_numpy(memory)
 
 
-@contextlib.contextmanager
-def untransformed() -> Iterator[None]:
-    """Under ``torch.func`` even a constant would be wrapped, which no sparse tensor can be."""
-    with torch._functorch.pyfunctorch.temporarily_clear_interpreter_stack():
-        yield
-
-
 def in_double(values: Any) -> Any:
     dtype = torch.complex128 if values.is_complex() else torch.float64
     return values.to("cpu", dtype).numpy(force=True)
@@ -66,7 +57,7 @@ def _solve_on_host(b: Any, ticket: Any, values: Any, indices: Any, adjoint: bool
         solver: solvers.Solver = System(matrix, "torch.sparse.spsolve", Origin.here())
     else:
         solver = _solver(number)
-    columns = b.cpu().numpy(force=True).reshape(len(b), math.prod(b.shape[1:]))
+    columns = flattened(b.cpu().numpy(force=True))
     x = solver._solve_array(columns, "H" if adjoint else "N")
     return b.new_empty(b.shape).copy_(torch.from_numpy(x.reshape(b.shape)))
 
@@ -77,14 +68,10 @@ def _batch(info: Any, axes: Any, b: Any, *rest: Any) -> tuple[Any, int]:
     return ops.solve_on_host(b.movedim(axes[0], -1), *rest), b.ndim - 1
 
 
-def _columns(array: Any) -> Any:
-    return array.reshape(len(array), math.prod(array.shape[1:]))
-
-
 def _sampled_product(left: Any, right: Any, rows: Any, columns: Any) -> Any:
     """Those entries of ``left @ right.mH``."""
     step = max(1, _MOST_PRODUCTS // max(1, len(rows)))
-    pairs = zip(_columns(left).split(step, 1), _columns(right).split(step, 1), strict=True)
+    pairs = zip(flattened(left).split(step, 1), flattened(right).split(step, 1), strict=True)
     return sum((one[rows] * other[columns].conj()).sum(1) for one, other in pairs)
 
 

@@ -9,7 +9,7 @@ from torch.utils._pytree import tree_leaves, tree_map_only
 
 from ...interception.guards import Guards
 from ...interception.hooks import Patch
-from ...interception.redo import NO_HANDLE_OR_MEMORY, Guarded, Library
+from ...interception.redo import Guarded, Library, lack_told_by
 from . import LINALG, PRODUCTS
 from .kernels import keep_from_compiler
 
@@ -39,10 +39,8 @@ class _Torch(Library):
     title = "PyTorch"
 
     def failure(self, error: Exception) -> str | None:
-        # The rest is the free memory, which would part one line's calls in the report.
-        line = str(error).partition("\n")[0].partition(" GPU ")[0]
         is_own = isinstance(error, RuntimeError)
-        return line if is_own and NO_HANDLE_OR_MEMORY.search(line) else None
+        return lack_told_by(error, " GPU ") if is_own else None
 
     def adopt(self, guard: Callable[..., Any]) -> None:
         keep_from_compiler(guard)

@@ -6,11 +6,12 @@ import numpy as np
 import scipy.sparse
 import torch
 from torch._C import _functorch
+from torch._functorch.pyfunctorch import temporarily_clear_interpreter_stack
 
 from ...interception.origin import Origin
 from ...interception.plans import solvers
 from .history import mend_history
-from .operators import in_double, ops, untransformed
+from .operators import in_double, ops
 from .patterns import LAYOUTS, Pattern, entries_of
 from .systems import System
 
@@ -23,7 +24,8 @@ _TYPES = {
 
 
 def solve(function: str, A: Any, B: Any, left: bool) -> Any:
-    with untransformed():
+    # Under ``torch.func`` even a constant would be wrapped, which no sparse tensor can be.
+    with temporarily_clear_interpreter_stack():
         A = _constant(function, A)
         if fault := _fault_in(A) or _mismatch(A, B, left):
             raise RuntimeError(f"{function}: {fault}")
@@ -110,7 +112,7 @@ def to_factor(A: Any) -> tuple[Any, Any]:
     """The matrix on the host, and its values and indices if gradients are to reach them."""
     if _functorch.is_functorch_wrapped_tensor(A):
         raise TypeError("factorize needs the values of A. Factor A outside vmap and torch.func.")
-    with untransformed():
+    with temporarily_clear_interpreter_stack():
         if A.layout is torch.strided:
             if torch.autograd.forward_ad.unpack_dual(A).tangent is not None:
                 raise TypeError("factorize differentiates by A in reverse mode only.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from typing import Any, cast
 
 import numpy as np
@@ -58,7 +59,9 @@ class System:
 
         def plan(b: Array, trans: Any) -> Job:
             require(self._in_kernel is None, "The factors are in the kernel already.")
-            held = HeldSystem("sparse-solve", len(b), b.dtype, _recorder(matrix), options)
+            arrays = matrix.data, matrix.indices, matrix.indptr
+            record = functools.partial(sparse.matrix, matrix.format, *arrays)
+            held = HeldSystem("sparse-solve", len(b), b.dtype, record, options)
             x = np.empty(b.shape, b.dtype, "F")
 
             def finish() -> Array:
@@ -83,7 +86,3 @@ def singular(function: str) -> Exception:
         f"{function}: The solver failed because the input matrix is singular."
     )
     return error
-
-
-def _recorder(matrix: Any) -> Any:
-    return lambda: sparse.matrix(matrix.format, matrix.data, matrix.indices, matrix.indptr)
